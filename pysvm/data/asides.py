@@ -10,8 +10,16 @@ from pysvm.data.profile import Profile, fill, first_rows, is_value, sample_row
 from pysvm.errors import InputError
 
 _MOST_FOOTERS, _MOST_BREAKS, _MOST_SUBTOTALS = 12, 20, 20_000
-_SUBTOTAL = r"sub[- ]?total|sous-total|zwischensumme|小计|小計|소계"
-_TOTAL = rf"{_SUBTOTAL}|(?:grand )?total[se]?|sum|summe|gesamt|ergebnis|итого|合计|总计|合計|합계"
+_SUBTOTALS = (
+    *("subtotal", "sub-total", "sub total", "sous-total", "zwischensumme"),
+    *("小计", "小計", "소계"),
+)
+_TOTALS = (
+    *_SUBTOTALS,
+    *(f"{grand}total{ending}" for grand in ("grand ", "") for ending in ("s", "e", "")),
+    *("sum", "summe", "gesamt", "ergebnis", "итого", "合计", "总计", "合計", "합계"),
+)
+_SUBTOTAL, _TOTAL = "|".join(_SUBTOTALS), "|".join(_TOTALS)
 _STATISTIC = (
     r"average|avg|mean|median|mittelwert|moyenne|min(?:imum)?|max(?:imum)?|count|n"
     r"|s\.?d|st(?:andar)?d?\.? ?dev(?:iation)?|std|sem|variance"
@@ -126,7 +134,7 @@ def _subtotals(grid: Grid, start: int) -> list[int]:
     """Rows labelled as totals that name the group above them, or have gaps where data has none."""
     labels: dict[int, tuple[str, str]] = {}
     for index in range(2):
-        for row, text in grid.column(index).containing(_TOTAL):
+        for row, text in grid.column(index).containing(_TOTALS):
             if row > start and (parts := _GROUP_TOTAL.fullmatch(text.casefold())):
                 labels.setdefault(row, (parts[0], name_key(parts[1] or parts[2] or "")))
     if not 0 < len(labels) <= min(_MOST_SUBTOTALS, (len(grid) - start) / 2):
@@ -163,7 +171,7 @@ def _repeats(grid: Grid, at: int) -> list[int]:
     names = grid.row(at)
     if not any(name and not is_value(name) for name in names[:3] + names[-3:]) or len(names) < 2:
         return []
-    sizes = grid.edges[grid.first_cells + grid.widths] - grid.edges[grid.first_cells]
+    sizes = grid.sizes()
     rows = np.flatnonzero(sizes == sizes[at])
     rows = rows[rows > at]
     for index, name in enumerate(names):

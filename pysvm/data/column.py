@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 from pysvm.arrays import Flags, Floats, Indices
 from pysvm.data.categories import MISSING, UNSEEN, Categories, name_key
 from pysvm.data.dates import Dates
-from pysvm.data.grid import Cells, Grid
-from pysvm.data.numbers import Numbers, Plain, format_number, parse_number
+from pysvm.data.grid import ALL, Cells, Chosen, Grid
+from pysvm.data.numbers import Numbers, format_number, parse_number
+from pysvm.data.plain_numbers import Plain
 
 Kind: TypeAlias = Literal["number", "category", "date", "ignored"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-Selection: TypeAlias = Indices | Flags | slice | None
+Selection: TypeAlias = Chosen | None
 
 _TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
@@ -31,6 +32,10 @@ class Content:
 
     def cells(self, rows: Selection = None) -> Cells:
         return (self.grid if rows is None else self.grid.take(rows)).column(self.index)
+
+    def spread(self, size: int) -> Cells:
+        """About `size` cells from all along the column."""
+        return self.cells(slice(None, None, len(self.grid) // size | 1))
 
     def untrimmed_cells(self) -> Cells:
         return self.grid.untrimmed_column(self.index)
@@ -47,8 +52,8 @@ class Content:
     def categories(self) -> Categories:
         return Categories.read(self.untrimmed_cells())
 
-    def values(self, decimal: str) -> Floats:
-        return self.numbers.resolved(decimal)
+    def values(self, decimal: str, rows: Chosen) -> Floats:
+        return self.numbers.resolved(decimal, rows)
 
     def texts(self, rows: Selection = None) -> list[str]:
         return self.cells(rows).texts()
@@ -57,7 +62,7 @@ class Content:
 class PartOf(Content):
     """Some rows of a column, read just as they are in the whole, and without parsing again."""
 
-    def __init__(self, whole: Content, grid: Grid, rows: Indices | Flags | slice) -> None:
+    def __init__(self, whole: Content, grid: Grid, rows: Chosen) -> None:
         super().__init__(grid, whole.index)
         self.whole, self.rows = whole, rows
 
@@ -69,7 +74,8 @@ class PartOf(Content):
     @cached_property
     def numbers(self) -> Numbers:
         whole, rows = self.whole.numbers, self.rows
-        return Numbers(whole.values[rows], whole.marks[rows], self._among(whole.bad), whole.unit)
+        written, bad = self._among(whole.written), self._among(whole.bad)
+        return Numbers(whole.values[rows], whole.marks[rows], written, bad, whole.unit)
 
     @cached_property
     def dates(self) -> Dates:
@@ -101,11 +107,11 @@ class Column:
         """The cells as the file had them."""
         return self.content.texts(rows)
 
-    def numbers(self) -> Floats:
+    def numbers(self, rows: Chosen = ALL) -> Floats:
         """The cells as numbers (for a date column, days since 1970); NaN where there is none."""
         if self.kind == "date":
-            return self.content.dates.resolved(bool(self.day_first))
-        return self.content.values(self.decimal or ".")
+            return self.content.dates.resolved(bool(self.day_first), rows)
+        return self.content.values(self.decimal or ".", rows)
 
     def categories(self) -> tuple[Indices, list[str]]:
         """Each row's position in the sorted names, or -1 where it has none, and those names."""

@@ -1,15 +1,17 @@
 """Dates and times as people write them, as days since 1970."""
 
 import re
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 
 from pysvm.arrays import Floats, Indices
 from pysvm.data.categories import is_no_value, tidy
-from pysvm.data.grid import Cells
+from pysvm.data.grid import Cells, Chosen
+from pysvm.data.plain_numbers import plain_numbers
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = 25_569
@@ -48,9 +50,8 @@ _NAMED = (
 )
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)")
-_ISO_SHAPES = [b"0000-00-00"] + [
-    b"0000-00-00" + gap + time for gap in (b" ", b"T") for time in (b"00:00", b"00:00:00")
-]
+_ISO_SHAPE = re.compile(r"0000-00-00(?:[ T]00:00(?::00)?)?")
+_WORTH_A_BATCH, _MOST_BATCHES = 50, 200
 
 
 def parse_date(text: str, *, serials: bool = False) -> tuple[float, float]:
@@ -62,7 +63,8 @@ def parse_date(text: str, *, serials: bool = False) -> tuple[float, float]:
         return _NEITHER
     text, time = _WEEKDAY.sub("", tidy(text).casefold()), 0.0
     if ":" in text and (clock := _TIME.search(text)):
-        text, time = text[: clock.start()], _day_fraction(clock)
+        time = _day_fraction(clock, lambda group: float(clock[group].replace(",", ".")))
+        text = text[: clock.start()]
         if not text:
             return time, time
     if parts := _YEAR_LAST.fullmatch(text):
@@ -80,11 +82,14 @@ def parse_date(text: str, *, serials: bool = False) -> tuple[float, float]:
     return days + time, days + time
 
 
-def _day_fraction(clock: re.Match[str]) -> float:
-    hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups("0")
-    hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "pm")
-    zone = (60 * int(zone_hours) + int(zone_minutes)) * (-1 if sign == "-" else 1)
-    return ((60 * hours + int(minute) - zone) * 60 + float(second.replace(",", "."))) / 86_400
+def _day_fraction(clock: re.Match[str], number: Callable[[int], Any]) -> Any:
+    """The time in a match, or in many cells like it; `number` gives the value of a group."""
+    hour, minute, second, zone_hours, zone_minutes = (
+        number(group) if clock[group] else 0 for group in (1, 2, 3, 6, 7)
+    )
+    hours = hour % 12 + 12 * (clock[4] == "pm") if clock[4] else hour
+    zone = (60 * zone_hours + zone_minutes) * (-1 if clock[5] == "-" else 1)
+    return ((60 * hours + minute - zone) * 60 + second) / 86_400
 
 
 def _days(year: str, month: int, day: int) -> float:
@@ -100,17 +105,48 @@ def is_date(text: str) -> bool:
     return not np.isnan(parse_date(text)).all()
 
 
-def _iso_days(cells: Cells) -> Floats:
-    """The cells that NumPy can read all at once; NaN for the others."""
-    characters, days = cells.characters(), np.full(len(cells), np.nan)
-    as_text = f"S{characters.shape[1]}"
-    shapes = np.where(characters - np.uint8(ord("0")) < 10, np.uint8(ord("0")), characters)
-    iso = np.isin(shapes.view(as_text).ravel(), _ISO_SHAPES)
-    # One impossible date spoils the batch, which is then read cell by cell.
-    with suppress(ValueError):
-        seconds = np.array(cells.take(iso).encoded(), "datetime64[s]").astype(np.int64)
-        days[iso] = seconds // 86_400 + seconds % 86_400 / 86_400
-    return days
+def _readings(cells: Cells) -> Floats:
+    """`parse_date` of each cell, with cells that differ only in their digits read together."""
+    readings = np.full((len(cells), 2), np.nan)
+    characters = cells.characters()
+    digits = characters - np.uint8(ord("0"))
+    codes, shapes = cells.rewritten(characters - digits * (digits < 10)).distinct()
+    for code in np.argsort(-np.bincount(codes))[:_MOST_BATCHES].tolist():
+        rows, shape = np.flatnonzero(codes == code), shapes[code]
+        if _ISO_SHAPE.fullmatch(shape) and (days := _iso_days(cells.take(rows))) is not None:
+            readings[rows] = days[:, None]
+        elif len(rows) >= _WORTH_A_BATCH and (clock := _clock_in(shape)):
+            readings[rows] = _timed_readings(cells.take(rows), clock)
+    rest = np.flatnonzero(np.isnan(readings).all(axis=1))
+    parsed = [parse_date(text, serials=True) for text in cells.take(rest).texts()]
+    readings[rest] = np.reshape(parsed, (-1, 2))
+    return readings
+
+
+def _iso_days(cells: Cells) -> Floats | None:
+    """None if one impossible date spoils the batch."""
+    try:
+        seconds = np.array(cells.encoded(), "datetime64[s]").astype(np.int64)
+    except ValueError:
+        return None
+    return np.asarray(seconds // 86_400 + seconds % 86_400 / 86_400)
+
+
+def _clock_in(shape: str) -> re.Match[str] | None:
+    """The time in a shape whose characters are the bytes that `parse_date` would see."""
+    return _TIME.search(shape.lower()) if shape.isascii() and shape == tidy(shape) else None
+
+
+def _timed_readings(cells: Cells, clock: re.Match[str]) -> Floats:
+    """Cells with their time where `clock` has it. Times hardly recur, but days do."""
+
+    def number(group: int) -> Floats:
+        values = plain_numbers(cells.part(*clock.span(group)))[0]
+        return np.where(values < 60, values, np.nan) if group in (2, 3) else values
+
+    codes, days = cells.part(0, clock.start(1)).distinct()
+    midnights = np.array([parse_date(day + "0:00", serials=True) for day in days])
+    return np.asarray(midnights[codes] + _day_fraction(clock, number)[:, None])
 
 
 @dataclass(frozen=True)
@@ -123,14 +159,11 @@ class Dates:
 
     @classmethod
     def read(cls, cells: Cells) -> "Dates":
-        day_first = _iso_days(cells)
-        month_first, rest = day_first.copy(), np.flatnonzero(np.isnan(day_first))
-        codes, texts = cells.take(rest).distinct()
-        readings = np.array([parse_date(text, serials=True) for text in texts]).reshape(-1, 2)
-        day_first[rest], month_first[rest] = readings[codes].T
-        bad = np.isnan(readings).all(axis=1)
-        bad[bad] = [not is_no_value(texts[code]) for code in np.flatnonzero(bad)]
-        return cls(day_first, month_first, rest[bad[codes]])
+        codes, firsts = cells.groups()
+        readings = _readings(cells.take(firsts))
+        bad = np.isnan(readings[:, 0]) & np.isnan(readings[:, 1])
+        bad[bad] = [not is_no_value(text) for text in cells.take(firsts[bad]).texts()]
+        return cls(readings[codes, 0], readings[codes, 1], np.flatnonzero(bad[codes]))
 
     def order_shown(self) -> bool | None:
         """Whether the day comes first, if the cells themselves prove it either way."""
@@ -141,6 +174,7 @@ class Dates:
         """The cells that are two different dates."""
         return np.flatnonzero(np.abs(self.day_first - self.month_first) > 0)
 
-    def resolved(self, day_first: bool) -> Floats:
-        chosen = self.day_first if day_first else self.month_first
-        return np.where(np.isnan(chosen), np.fmax(self.day_first, self.month_first), chosen)
+    def resolved(self, day_first: bool, rows: Chosen) -> Floats:
+        readings = self.day_first[rows], self.month_first[rows]
+        chosen, other = readings if day_first else readings[::-1]
+        return np.where(np.isnan(chosen), other, chosen)

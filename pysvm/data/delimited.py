@@ -4,20 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pysvm.data import limits
-from pysvm.data.grid import Grid, occurrences
+from pysvm.data.grid import Grid, cut, occurrences
 from pysvm.data.numbers import parse_number
+from pysvm.data.quoting import Unquoter
 from pysvm.errors import InputError
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 # What spreadsheets save. Big5 and cp1250 are left out: Western text often passes for them.
 ENCODINGS = (
@@ -53,7 +49,10 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "in it, name its encoding."
         )
     try:
-        data = data.decode(encoding).removeprefix("\ufeff").encode()
+        text = data.decode(encoding)
+        if encoding not in ("ascii", "utf-8") or text.startswith("\ufeff"):
+            data = text.removeprefix("\ufeff").encode()
+        del text
     except LookupError:
         raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
     except UnicodeError as error:
@@ -96,10 +95,11 @@ def find_separator(text: bytes) -> str:
 
 
 def _merit(lines: list[str], separator: str) -> float:
-    try:
-        rows = list(_reader((line + "\n" for line in lines), separator, strict=False))
-    except csv.Error:
-        rows = [line.split(separator) for line in lines]
+    text = "".join(line + "\n" for line in lines).encode()
+    if separator != SPACES and separator.encode() not in text:
+        return 0
+    grid, _ = _unquoted(text, separator)
+    rows = [line.split(separator) for line in lines] if _overlong_line(grid) else grid.rows()
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0
@@ -124,18 +124,11 @@ def _merit(lines: list[str], separator: str) -> float:
     return evenness + (0.3 * sum(numbers) - 0.4 * uncut) / len(cells) + 0.01
 
 
-def _reader(lines: Iterable[str], separator: str, *, strict: bool) -> "Reader":
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
 def split_text(text: bytes, separator: str) -> Grid:
     if len(separator) != 1 or not separator.isascii() or separator in '"\n\r\0':
         raise InputError(
             f"{separator!r} cannot separate cells. Use one character, such as a comma."
         )
-    limits.check_shape(occurrences(text, "\n"), 1)
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() - 1 :]
     if b'"' in text:
@@ -154,33 +147,44 @@ def _single_spaced(text: bytes) -> bytes:
 
 
 def _split_quoted(text: bytes, separator: str) -> Grid:
-    limits.check(occurrences(text, separator), 2 * limits.MAX_CELLS, "The file has {} separators")
-    starts = [1]
-
-    def records(*, strict: bool) -> Iterator[list[str]]:
-        reader = _reader(
-            io.TextIOWrapper(io.BytesIO(text + b"\n"), "utf-8"), separator, strict=strict
-        )
-        for record in reader:
-            if not strict and reader.line_num > starts[-1]:
-                raise csv.Error
-            starts.append(reader.line_num + 1)
-            yield record
-
+    grid, quotes = _unquoted(text, separator)
+    overlong = _overlong_line(grid)
     # Text after a closing quote is harmless within a line. Across lines it means that a stray
     # quote has swallowed rows.
-    for strict in (True, False):
-        del starts[1:]
-        try:
-            grid = Grid.of(records(strict=strict))
-        except csv.Error:
-            if strict:
-                line = starts[-1]
-        else:
-            return replace(grid, lines=np.array(starts[:-1], np.int32))
+    if not (overlong or (quotes.stray and any(map(len, quotes.run_on)))):
+        return grid
+    first_fault = min(filter(None, (overlong, quotes.stray)))
+    line = grid.lines[grid.lines.searchsorted(first_fault, side="right") - 1]
     culprit = next(islice(io.BytesIO(text), line - 1, None)).decode()[: csv.field_size_limit()]
-    column = len(next(_reader([culprit], separator, strict=False)))
+    column = _unquoted(culprit.encode() + b"\n", separator)[0].widths[0]
     raise InputError(
         f"Line {line}, column {column}: a quote is not closed where the cell ends, or the cell is "
         f'longer than {csv.field_size_limit():,} characters. Write a quote inside a cell as "".'
     )
+
+
+def _unquoted(text: bytes, separator: str) -> tuple[Grid, Unquoter]:
+    """The cells of text that may have quotes, however ill-formed, and what became of the quotes."""
+    line_count, separators = occurrences(text, "\n"), occurrences(text, separator)
+    limits.check_shape(line_count, 1)
+    limits.check(separators, 2 * limits.MAX_CELLS, "The file has {} separators")
+    if separator == SPACES:
+        separators += occurrences(text, "\t")
+        lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
+        text = "".join(line.replace("\t", " ").strip() + "\n" for line in lines).encode()
+    quotes = Unquoter(separator)
+    blocks = quotes.blocks(cut(text, separator))
+    grid = Grid.joined(blocks, line_count + separators, len(text))
+    starts_row = np.ones(line_count + 1, bool)
+    starts_row[np.concatenate(quotes.run_on)] = False
+    return replace(grid, lines=np.flatnonzero(starts_row[:-1]).astype(np.int32) + 1), quotes
+
+
+def _overlong_line(grid: Grid) -> int | None:
+    """The first line with a cell so long that a quote has probably been left open."""
+    limit = csv.field_size_limit()
+    for row in np.flatnonzero(grid.sizes() > limit).tolist():
+        cells = grid.untrimmed_row(row)
+        if any(len(text) > limit for text in cells.take(cells.lengths > limit).texts()):
+            return int(grid.lines[row])
+    return None

@@ -8,14 +8,14 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from pysvm.arrays import Flags, Floats, Indices
+from pysvm.arrays import Floats
 from pysvm.data.categories import MISSING
 from pysvm.data.column import Column, Kind
+from pysvm.data.grid import Chosen
 from pysvm.data.kinds import as_kind
 
 # A row that shows why a column cannot be what the model learnt, and the end of the sentence.
 Misfit: TypeAlias = tuple[int, str] | None
-Chosen: TypeAlias = Indices | Flags | slice
 
 MAX_CATEGORIES = 100
 
@@ -33,7 +33,7 @@ class NumberEncoder:
 
     @classmethod
     def fit(cls, column: Column, rows: Chosen, scale: bool) -> NumberEncoder:
-        statistics = _statistics(column.numbers()[rows], scale)
+        statistics = _statistics(column.numbers(rows), scale)
         return cls(*statistics, column.decimal, column.content.numbers.unit)
 
     def suffixes(self) -> list[str]:
@@ -70,7 +70,7 @@ class NumberEncoder:
         return _mostly_bad(column)
 
     def write(self, column: Column, rows: Chosen, out: Floats) -> None:
-        values = column.numbers()[rows]
+        values = column.numbers(rows)
         filled = values if self.fill is None else np.where(np.isnan(values), self.fill, values)
         out[:, 0] = (filled - self.centre) / self.spread
 
@@ -89,7 +89,7 @@ class DateEncoder:
 
     @classmethod
     def fit(cls, column: Column, rows: Chosen, scale: bool) -> DateEncoder:
-        days = column.numbers()[rows]
+        days = column.numbers(rows)
         known = days[~np.isnan(days)]
         cycles = tuple(
             name
@@ -112,13 +112,14 @@ class DateEncoder:
         return _mostly_bad(column)
 
     def write(self, column: Column, rows: Chosen, out: Floats) -> None:
-        days = column.numbers()[rows]
-        out[:, 0] = (np.where(np.isnan(days), self.fill, days) - self.centre) / self.spread
+        days = column.numbers(rows)
+        gaps = np.isnan(days)
+        out[:, 0] = (np.where(gaps, self.fill, days) - self.centre) / self.spread
         for position, name in enumerate(self.cycles):
             angles = days % self.CYCLES[name] * (2 * np.pi / self.CYCLES[name])
             # Opposite points of a cycle end up as far apart as two categories.
-            waves = np.column_stack([np.sin(angles), np.cos(angles)]) * np.sqrt(0.5)
-            out[:, 1 + 2 * position : 3 + 2 * position] = np.nan_to_num(waves)
+            for at, wave in enumerate((np.sin, np.cos), 1 + 2 * position):
+                out[:, at] = np.where(gaps, 0, wave(angles) * np.sqrt(0.5))
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import io
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from pysvm.arrays import Flags, Indices
 from pysvm.data import limits
 
+Chosen: TypeAlias = Indices | Flags | slice
+ALL = slice(None)
+
 # Cells up to this many bytes are handled as rows of a fixed-width array.
 SHORT = 32
 PADDING = bytes(SHORT)
 _MASKS = np.tri(SHORT + 1, SHORT, -1, dtype=np.uint8)
-_BLOCK = 1 << 20
+_BLOCK = 1 << 18
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _CELL_END, _ROW_END = "\x1f", "\x1e"
 
 
@@ -26,6 +30,25 @@ def occurrences(text: bytes, character: str) -> int:
     data = np.frombuffer(text, np.uint8)
     blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
+
+
+class Block(NamedTuple):
+    """The bytes of some whole lines, where they are cut, and which of those cuts end a row."""
+
+    data: Indices
+    cuts: Indices
+    ends_row: Flags
+
+
+def cut(text: bytes, separator: str, row_end: str = "\n") -> Iterator[Block]:
+    """Text cut at every separator and row end; the last row must be ended too."""
+    start = 0
+    while start < len(text):
+        end = text.find(ord(row_end), start + _BLOCK) + 1 or len(text)
+        data = np.frombuffer(text, np.uint8, end - start, start)
+        cuts = np.flatnonzero((data == ord(separator)) | (data == ord(row_end)))
+        yield Block(data, cuts, data.take(cuts) == ord(row_end))
+        start = end
 
 
 @dataclass(frozen=True)
@@ -39,20 +62,26 @@ class Cells:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def take(self, rows: Indices | Flags | slice) -> Cells:
+    def take(self, rows: Chosen) -> Cells:
         return Cells(self.buffer, self.starts[rows], self.lengths[rows])
 
-    def spread(self, size: int) -> Cells:
-        """About `size` cells from all along the run."""
-        return self.take(slice(None, None, len(self) // size | 1))
-
-    def characters(self) -> Indices:
-        """One row of bytes a cell, cut at SHORT and filled out with zeros."""
+    def characters(self, multiple: int = 1) -> Indices:
+        """One row of bytes a cell, cut at SHORT and filled out with zeros to a `multiple`."""
         width = min(int(self.lengths.max(initial=1)), SHORT)
+        width += -width % multiple
         windows = np.ndarray(len(self.buffer) - width + 1, f"V{width}", self.buffer, strides=(1,))
         matrix: Indices = windows[self.starts].view(np.uint8).reshape(len(self), width)
         matrix *= _MASKS[:, :width].take(self.lengths, axis=0, mode="clip")
         return matrix
+
+    def rewritten(self, characters: Indices) -> Cells:
+        """The cells with other `characters`. Those too long to be given so are left empty."""
+        starts = np.arange(len(self)) * characters.shape[1]
+        return Cells(characters.tobytes() + PADDING, starts, self.lengths * (self.lengths <= SHORT))
+
+    def part(self, start: int | Indices, end: int | Indices) -> Cells:
+        """The bytes of each cell between two positions in it."""
+        return Cells(self.buffer, self.starts + start, np.zeros_like(self.lengths) + end - start)
 
     def encoded(self) -> list[bytes]:
         if self.lengths.max(initial=0) <= SHORT:
@@ -64,22 +93,49 @@ class Cells:
     def texts(self) -> list[str]:
         return list(map(bytes.decode, self.encoded()))
 
-    def containing(self, pattern: str) -> list[tuple[int, str]]:
-        """The position and text of each cell in which a pattern of lower-case words is found."""
+    def containing(self, words: Iterable[str]) -> list[tuple[int, str]]:
+        """The position and text of each cell in which any of these lower-case words is found."""
         data = np.frombuffer(self.buffer, np.uint8)
         ends = np.maximum(data[self.starts], data[self.starts + self.lengths - 1])
         worded = np.flatnonzero((ends >= ord("A")) & (self.lengths > 0))
-        texts = self.take(worded).encoded()
-        if not re.search(pattern, b"\n".join(set(texts)).decode().lower()):
+        cells = self.take(worded)
+        if len(cells) and cells.lengths.max() < SHORT:
+            cells = cells.take(cells.groups()[1])
+        everything = b"\n".join(cells.encoded()).decode().lower()
+        if not (present := "|".join(re.escape(word) for word in words if word in everything)):
             return []
-        pairs = zip(worded.tolist(), map(bytes.decode, texts), strict=True)
-        return [(row, text) for row, text in pairs if re.search(pattern, text.lower())]
+        pairs = zip(worded.tolist(), self.take(worded).texts(), strict=True)
+        search = re.compile(present).search
+        return [(row, text) for row, text in pairs if search(text.lower())]
 
     def distinct(self) -> tuple[Indices, list[str]]:
         """Each cell's position among the distinct texts, and those texts in order of appearance."""
-        seen: defaultdict[bytes, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, self.encoded()), np.int32, len(self))
-        return codes, list(map(bytes.decode, seen))
+        codes, firsts = self.groups()
+        return codes, self.take(firsts).texts()
+
+    def groups(self) -> tuple[Indices, Indices]:
+        """As `distinct`, but with the first cell that holds each text in place of the text."""
+        rows = np.arange(len(self))
+        words = self.characters(8).view(np.uint64).T
+        hashes = np.zeros(len(self), np.uint64)
+        for word in words:
+            hashes += word
+            hashes *= _MIXER
+        bits = min(len(self).bit_length() + 2, 20)
+        slots = (hashes >> np.uint64(64 - bits)).astype(np.intp)
+        earliest = np.full(1 << bits, len(self))
+        np.minimum.at(earliest, slots, rows)
+        # Most cells equal the earliest with their hash. A dictionary settles the others.
+        alike, unsure = earliest[slots], self.lengths >= SHORT
+        for word in words:
+            unsure |= word != word[alike]
+        seen: dict[bytes, int] = {}
+        others = map(seen.setdefault, self.take(unsure).encoded(), rows[unsure].tolist())
+        alike[unsure] = np.fromiter(others, np.intp)
+        firsts = np.flatnonzero(alike == rows)
+        codes = np.empty(len(self), np.int32)
+        codes[firsts] = np.arange(len(firsts))
+        return codes[alike], firsts
 
 
 @dataclass(frozen=True)
@@ -99,18 +155,23 @@ class Grid:
         limits.check_shape(rows, 1)
         size = rows + occurrences(text, separator)
         limits.check(size, limits.MAX_CELLS, "The table has {} cells")
-        edges, row_starts = np.full(size + 1, -1, np.int32), np.zeros(rows + 1, np.int32)
-        data = np.frombuffer(text, np.uint8)
-        cell = row = 1
-        for start in range(0, len(data), _BLOCK):
-            block = data[start : start + _BLOCK]
-            cuts = np.flatnonzero((block == ord(separator)) | (block == ord(row_end)))
-            last = np.flatnonzero(block[cuts] == ord(row_end))
-            edges[cell : cell + len(cuts)] = cuts + start
-            row_starts[row : row + len(last)] = last + cell
-            cell, row = cell + len(cuts), row + len(last)
-        lines = np.arange(1, rows + 1, dtype=np.int32)
-        return cls(text + PADDING, edges, row_starts[:-1], np.diff(row_starts), lines)
+        return cls.joined(cut(text, separator, row_end), size, len(text))
+
+    @classmethod
+    def joined(cls, blocks: Iterable[Block], most_cells: int, most_bytes: int) -> Grid:
+        edges = np.empty(min(most_cells, limits.MAX_CELLS) + 1, np.int32)
+        edges[0], cell, row_starts = -1, 1, [np.zeros(1, np.intp)]
+        # Written over in place, this becomes the buffer with no further copy.
+        text = io.BytesIO(bytes(most_bytes + SHORT))
+        for data, cuts, ends_row in blocks:
+            limits.check(cell + len(cuts) - 1, limits.MAX_CELLS, "The table has at least {} cells")
+            np.add(cuts, text.tell(), out=edges[cell : cell + len(cuts)], casting="unsafe")
+            row_starts.append(np.flatnonzero(ends_row) + cell)
+            cell += len(cuts)
+            text.write(data.data)
+        firsts = np.concatenate(row_starts, dtype=np.int32)
+        lines = np.arange(1, len(firsts), dtype=np.int32)
+        return cls(text.getvalue(), edges[:cell], firsts[:-1], np.diff(firsts), lines)
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]]) -> Grid:
@@ -127,15 +188,28 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, rows: Indices | Flags | slice) -> Grid:
+    def take(self, rows: Chosen) -> Grid:
         first_cells, widths = self.first_cells[rows], self.widths[rows]
         return Grid(self.buffer, self.edges, first_cells, widths, self.lines[rows])
 
-    def row(self, index: int, most: int | None = None) -> list[str]:
-        """A row's cells; of a row with more than `most`, that many from its two ends."""
+    def sizes(self) -> Indices:
+        """Each row's bytes, with one for the end of each cell."""
+        return np.asarray(self.edges[self.first_cells + self.widths] - self.edges[self.first_cells])
+
+    def rows(self) -> list[list[str]]:
+        """Every cell as it is, for a grid of a few rows."""
+        texts = Cells(self.buffer, self.edges[:-1] + 1, np.diff(self.edges) - 1).texts()
+        spans = zip(self.first_cells.tolist(), self.widths.tolist(), strict=True)
+        return [texts[first : first + width] for first, width in spans]
+
+    def untrimmed_row(self, index: int) -> Cells:
         first = int(self.first_cells[index])
         edges = self.edges[first : first + int(self.widths[index]) + 1]
-        cells = Cells(self.buffer, edges[:-1] + 1, np.diff(edges) - 1)
+        return Cells(self.buffer, edges[:-1] + 1, edges[1:] - edges[:-1] - 1)
+
+    def row(self, index: int, most: int | None = None) -> list[str]:
+        """A row's cells; of a row with more than `most`, that many from its two ends."""
+        cells = self.untrimmed_row(index)
         if most is not None and len(cells) > most:
             cells = cells.take(np.r_[: most // 2, -most // 2 : 0])
         return [text.strip() for text in cells.texts()]
@@ -154,7 +228,8 @@ class Grid:
         starts, lengths = cells.starts, cells.lengths
         data = np.frombuffer(self.buffer, np.uint8)
         for from_left in (True, False):
-            padded = np.flatnonzero(data.take(starts if from_left else starts + lengths - 1) <= 32)
+            outer = starts if from_left else starts + lengths - 1
+            padded = np.flatnonzero(data.take(outer, mode="clip") <= 32)
             for _ in range(SHORT):
                 if not len(padded := padded[lengths[padded] > 0]):
                     break

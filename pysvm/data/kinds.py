@@ -11,7 +11,8 @@ from pysvm.arrays import Floats
 from pysvm.data.categories import is_missing, is_no_value, name_key, quoted
 from pysvm.data.column import Column, Kind
 from pysvm.data.dates import is_date
-from pysvm.data.numbers import MAYBE_COMMA, parse_number
+from pysvm.data.numbers import parse_number
+from pysvm.data.plain_numbers import MAYBE_COMMA
 from pysvm.errors import InputError
 
 CHOSEN = "your choice"
@@ -76,7 +77,7 @@ def as_target(column: Column) -> Column:
 
 def _kind_of_content(column: Column) -> tuple[Kind, str]:
     content = column.content
-    sample = [] if content.plain else content.texts(slice(None, None, len(content.grid) // 200 | 1))
+    sample = [] if content.plain else content.spread(200).texts()
     # Reading a whole column of words as numbers would be slow, and for nothing.
     if sum(not (is_no_value(text) or parse_number(text)) for text in sample) <= 0.8 * len(sample):
         numbers = content.numbers
@@ -94,9 +95,7 @@ def _kind_of_content(column: Column) -> tuple[Kind, str]:
             return (
                 ("number", f"numbers, but for {bad:,} unreadable") if slips else ("category", MIXED)
             )
-    filled = [
-        text for text in sample or content.cells().spread(200).texts() if not is_no_value(text)
-    ]
+    filled = [text for text in sample or content.spread(200).texts() if not is_no_value(text)]
     if not filled:
         filled = [text for text in content.categories.names[:200] if not is_no_value(text)]
     others = sum(not is_date(text) for text in filled)
@@ -134,7 +133,12 @@ def _not_quantities(
 
 def _holds_codes(column: Column) -> bool:
     """Whether the digits are names, as in 02139 or 3G, that reading as numbers would spoil."""
-    cells = column.content.cells(slice(None, None, len(column.content.grid) // 300 | 1))
+    sample = slice(None, None, len(column.content.grid) // 300 | 1)
+    numbers = column.content.numbers
+    values, marks = numbers.values[sample], numbers.marks[sample]
+    if marks.any() and len(set(values[~np.isnan(values)].tolist())) > _FEW:
+        return False
+    cells = column.content.cells(sample)
     texts = {text for text in set(cells.texts()) if not is_no_value(text)}
     few, sizes = len(texts) <= _FEW, set(map(len, texts))
     if len(sizes) == 1 and all(map(str.isdecimal, texts)) and min(texts).startswith("0"):
@@ -144,8 +148,9 @@ def _holds_codes(column: Column) -> bool:
 
 def _why_not_categories(column: Column) -> str | None:
     """Names that hardly ever recur say nothing about a new row."""
-    texts = Counter(column.content.cells().spread(20_000).texts())
-    uses = {text: count for text, count in texts.items() if not is_missing(text)}
+    codes, texts = column.content.spread(20_000).distinct()
+    counts = zip(texts, np.bincount(codes).tolist(), strict=True)
+    uses = {text: count for text, count in counts if not is_missing(text)}
     distinct, total = len(set(map(name_key, uses))), sum(uses.values())
     if distinct == total >= 4 or distinct > max(_FEW, total / 2):
         wordy = sum(count for text, count in uses.items() if " " in text) > total / 2

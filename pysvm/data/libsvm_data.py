@@ -10,7 +10,7 @@ from pysvm.arrays import Flags, Floats, Indices
 from pysvm.data import limits
 from pysvm.data.categories import quoted
 from pysvm.data.grid import PADDING, Cells, occurrences
-from pysvm.data.numbers import COMMA, MAYBE_COMMA, plain_numbers
+from pysvm.data.plain_numbers import COMMA, MAYBE_COMMA, plain_numbers
 from pysvm.data.sparse import Entries
 from pysvm.errors import InputError
 

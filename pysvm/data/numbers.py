@@ -4,25 +4,28 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from pysvm.arrays import Flags, Floats, Indices
 from pysvm.data.categories import is_no_value
-from pysvm.data.grid import SHORT, Cells, Grid
+from pysvm.data.digits import scaled, whole_numbers
+from pysvm.data.grid import ALL, Cells, Chosen, Grid
+from pysvm.data.plain_numbers import (
+    COMMA,
+    MAYBE_COMMA,
+    MAYBE_POINT,
+    NO_MARK,
+    POINT,
+    Plain,
+    plain_numbers,
+)
 
-# What a cell shows of its decimal mark. In 1.234 and 1,234 the mark might group thousands.
-NO_MARK, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA = range(5)
-
-Plain: TypeAlias = tuple[Floats, Indices]
-
-_BLOCK = 16_384
 _EXACT_DIGITS = 15
-_POWERS = np.array([float(10**power) for power in range(SHORT + 1)])
+_FEW_TO_PARSE = 100
 _SYMBOLS = "$€£¥₹₩₽₺₪฿"
 _SYMBOL = re.compile(f"[{_SYMBOLS}]")
 _CURRENCY = rf"(?:[A-Z]{{0,2}}[{_SYMBOLS}]|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?) )"
@@ -86,83 +89,56 @@ def parse_number(text: str) -> Number | None:
     return Number(-value if negative else value, mark, unit, currency)
 
 
-def plain_numbers(cells: Cells) -> Plain:
-    """The values and marks of cells that hold a bare number; NaN for every other cell."""
-    values, marks = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
-    for start in range(0, len(cells), _BLOCK):
-        rows = slice(start, start + _BLOCK)
-        values[rows], marks[rows] = _plain_block(cells.take(rows))
-    return values, marks
+def _to_parse(cells: Cells) -> tuple[Indices, list[str], Floats]:
+    """Each cell's position among a few texts, those texts, and its size if it has its own."""
+    codes, firsts = cells.groups()
+    cells = cells.take(firsts)
+    if len(cells) <= _FEW_TO_PARSE:
+        return codes, cells.texts(), np.full(len(codes), np.nan)
+    stand_ins, sizes = _stand_ins(cells)
+    positions, texts = cells.take(stand_ins).distinct()
+    return positions[codes], texts, sizes[codes]
 
 
-def plain_columns(grid: Grid, indices: Indices) -> dict[int, Plain]:
-    """`plain_numbers` for each of these columns that has some, in one pass through the file."""
-    sample = grid.take(slice(None, None, len(grid) // 30 | 1))
-    unread = np.isnan(plain_numbers(sample.column(indices))[0]).reshape(-1, len(sample))
-    indices = indices[unread.mean(axis=1) < 0.8]
-    values = np.empty((len(indices), len(grid)))
-    marks = np.empty(values.shape, np.uint8)
-    step = 2 * _BLOCK // (len(indices) + 1) + 1
-    for start in range(0, len(grid) if len(indices) else 0, step):
-        rows = slice(start, start + step)
-        read = _plain_block(grid.take(rows).column(indices))
-        values[:, rows], marks[:, rows] = (part.reshape(len(indices), -1) for part in read)
-    return dict(zip(indices.tolist(), zip(values, marks, strict=True), strict=True))
+def _stand_ins(cells: Cells) -> tuple[Indices, Floats]:
+    """For each cell, one to parse in its stead, and its own size if it differs only in digits.
 
-
-def _plain_block(cells: Cells) -> Plain:
-    """Read all cells at once, a character position at a time: several times faster than float().
-
-    Up to 15 digits and a power of ten are exact in float64, so their quotient is correctly rounded.
+    $1,204.50 and $7,316.25 have one shape, so one sign, mark, unit and number of decimals.
     """
+    digits = np.ascontiguousarray(cells.characters().T) - np.uint8(ord("0"))
+    is_digit = digits < 10
+    # A first digit of 0 is part of the shape, since 0,125 cannot be grouped.
+    shapes, begun = np.where(is_digit, np.uint8(1), digits), np.zeros(len(cells), bool)
+    for shape, digit, found in zip(shapes, digits, is_digit, strict=True):
+        shape -= (digit == 0) & ~begun
+        begun |= found
+    shaped = cells.rewritten(shapes.T + np.uint8(ord("0")))
+    codes, firsts = shaped.groups()
+    places = np.array(list(map(_places, shaped.take(firsts).texts())), np.int32)[codes]
+    sizes = np.where(places < 0, np.nan, scaled(whole_numbers(digits, is_digit), places))
+    return np.where(np.isnan(sizes), np.arange(len(cells)), firsts[codes]), sizes
 
-    def tally(flags: Flags | Indices) -> Indices:
-        return np.asarray(flags.view(np.uint8).sum(axis=0, dtype=np.uint8))
 
-    by_cell = cells.characters()
-    characters = np.ascontiguousarray(by_cell.T)
-    lengths = np.minimum(cells.lengths, SHORT + 1).astype(np.uint8)
-    digits = characters - np.uint8(ord("0"))
-    is_digit, is_comma = digits < 10, characters == ord(",")
-    is_mark = is_comma | (characters == ord("."))
-    is_sign = (characters == ord("-")) | (characters == ord("+"))
-    digit_count, mark_count, commas = tally(is_digit), tally(is_mark), tally(is_comma)
-    possible = (digit_count > 0) & (mark_count <= 1)
-    plain = possible & (digit_count + mark_count + is_sign[0] == lengths)
-    plain &= digit_count <= _EXACT_DIGITS
-    position = tally(is_mark * np.arange(len(characters), dtype=np.uint8)[:, None])
-    decimals = (lengths - 1 - position) * mark_count
-
-    values = np.zeros(len(cells))
-    if plain.any():
-        digits *= is_digit
-        shifts = is_digit * np.uint8(9) + np.uint8(1)
-        for place in range(min(len(characters), _EXACT_DIGITS + 2)):
-            values *= shifts[place]
-            values += digits[place]
-        values /= _POWERS.take(decimals, mode="clip")
-        values *= 1 - 2 * (characters[0] == ord("-")).view(np.int8)
-    first_digit = np.where(is_sign[0], by_cell[:, min(1, len(characters) - 1)], characters[0])
-    in_doubt = plain & (decimals == 3) & (digit_count <= 6) & (first_digit > ord("0"))
-    if not plain.all():
-        values[~plain] = np.nan
-        others = tally(is_sign) + tally((characters | 32) == ord("e"))
-        long = possible & ~plain & (digit_count + mark_count + others == lengths)
-        texts = by_cell[long]
-        texts[texts == ord(",")] = ord(".")
-        # One cell such as 1-2 spoils the batch, which is then left to parse_number.
-        with suppress(ValueError), np.errstate(over="ignore"):
-            values[long] = texts.view(f"S{texts.shape[1]}").ravel().astype(np.float64)
-        values[np.isinf(values)] = np.nan
-    return values, (mark_count + commas + in_doubt * np.uint8(2)) * ~np.isnan(values)
+def _places(shape: str) -> int:
+    """The power of ten that divides a shape's digits to give its size, or -1 if none does."""
+    digits = re.sub("[^01]", "", shape)
+    if not 0 < len(digits) <= _EXACT_DIGITS or not (number := parse_number(shape)):
+        return -1
+    fitting = (p for p in range(len(digits) + 3) if int(digits) / 10**p == abs(number.value))
+    return next(fitting, -1)
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column read as numbers. `bad` lists the cells that are neither a number nor empty."""
+    """A column read as numbers.
+
+    `written` lists the cells that are not bare numbers, and `bad` those of them that are neither a
+    number nor empty.
+    """
 
     values: Floats
     marks: Indices
+    written: Indices
     bad: Indices
     unit: str
 
@@ -170,8 +146,8 @@ class Numbers:
     def read(cls, grid: Grid, index: int, plain: Plain | None = None) -> "Numbers":
         values, marks = plain or plain_numbers(grid.column(index))
         if not len(rest := np.flatnonzero(np.isnan(values))):
-            return cls(values, marks, rest, "")
-        codes, texts = grid.take(rest).column(index).distinct()
+            return cls(values, marks, rest, rest, "")
+        codes, texts, sizes = _to_parse(grid.take(rest).column(index))
         parsed = [parse_number(text) for text in texts]
         units = Counter({"": np.count_nonzero(~np.isnan(values))})
         currencies = Counter({"": 0})
@@ -187,10 +163,11 @@ class Numbers:
         ]
         if unit == "%" and (np.abs(values) > 1).any():
             values /= 100  # 45 among percentages has only lost its sign.
-        values[rest] = np.array([number.value for number in kept])[codes]
+        found = np.array([number.value for number in kept])[codes]
+        values[rest] = np.where(np.isnan(found + sizes), found, np.copysign(sizes, found))
         marks[rest] = np.array([number.mark for number in kept])[codes]
         bad = [math.isnan(n.value) and not is_no_value(t) for n, t in zip(kept, texts, strict=True)]
-        return cls(values, marks, rest[np.array(bad)[codes]], unit)
+        return cls(values, marks, rest, rest[np.array(bad)[codes]], unit)
 
     def decimal_shown(self) -> str | None:
         """The decimal mark that the cells themselves prove, if they do."""
@@ -204,18 +181,14 @@ class Numbers:
         doubted_point = (self.marks == MAYBE_POINT) & (decimal == ",")
         return np.flatnonzero((self.marks == MAYBE_COMMA) | doubted_point)
 
-    def grouped(self, decimal: str) -> Flags:
+    def grouped(self, decimal: str, rows: Chosen = ALL) -> Flags:
         """The cells whose mark groups thousands if `decimal` is the decimal mark, and only then."""
-        return np.equal(self.marks, MAYBE_COMMA if decimal == "." else MAYBE_POINT)
+        return np.equal(self.marks[rows], MAYBE_COMMA if decimal == "." else MAYBE_POINT)
 
-    def resolved(self, decimal: str) -> Floats:
+    def resolved(self, decimal: str, rows: Chosen = ALL) -> Floats:
         """The values, with the other mark taken to group thousands wherever it might."""
-        grouped = self.grouped(decimal)
-        return (
-            np.where(grouped, np.rint(self.values * 1000), self.values)
-            if grouped.any()
-            else self.values
-        )
+        values, grouped = self.values[rows], self.grouped(decimal, rows)
+        return np.where(grouped, np.rint(values * 1000), values) if grouped.any() else values
 
 
 def format_number(value: float) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -89,19 +89,25 @@ class Preprocessor:
 
     def transform(self, table: Table, rows: Selection = None) -> Rows:
         """These rows as float64; wide LIBSVM data as a CSR matrix, where there is SciPy."""
-        if table.entries is not None and self._entry_scaling:
-            return self._transform_entries(table.entries.take(rows), *self._entry_scaling)
+        return self.transformer(table)(rows)
+
+    def transformer(self, table: Table) -> Callable[[Selection], Rows]:
+        """`transform` for some rows after others, with the table's columns checked only once."""
+        if (entries := table.entries) is not None and (scaling := self._entry_scaling):
+            return lambda rows: self._transform_entries(entries.take(rows), *scaling)
+        return partial(self._transform_columns, table, self._columns(table))
+
+    def _transform_columns(self, table: Table, columns: list[Column], rows: Selection) -> Floats:
         chosen = slice(None) if rows is None else rows
-        columns, count = self._columns(table), len(table.lines[chosen])
+        count = len(table.lines[chosen])
         check_dense(count, self.width, "Use fewer rows or columns")
-        # Filled a column at a time, so laid out by column until the end.
-        out = np.zeros((count, self.width), order="F")
+        out = np.zeros((count, self.width))
         with np.errstate(over="ignore"):
             for column, encoder, where in zip(
                 columns, self.encoders, self.slices.values(), strict=True
             ):
                 encoder.write(column, chosen, out[:, where])
-        return np.ascontiguousarray(out)
+        return out
 
     def notes(self, table: Table) -> list[str]:
         """What `transform` leaves out, fills in or assumes in a table that it was not fitted on."""

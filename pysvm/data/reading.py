@@ -16,7 +16,8 @@ from pysvm.data.header import column_names
 from pysvm.data.kinds import as_kind, named_as_target, settle_doubts, suggest_target, understood
 from pysvm.data.layout import Layout
 from pysvm.data.libsvm_data import looks_like_libsvm, read_pairs
-from pysvm.data.numbers import cell_text, plain_columns
+from pysvm.data.numbers import cell_text
+from pysvm.data.plain_numbers import plain_columns
 from pysvm.data.sparse import feature_column
 from pysvm.data.table import Table
 from pysvm.data.workbook import is_workbook, read_sheet

@@ -7,7 +7,7 @@ import numpy as np
 
 from pysvm.arrays import Floats, Indices
 from pysvm.data.column import Column, Content, Selection
-from pysvm.data.grid import Cells, Grid
+from pysvm.data.grid import Cells, Chosen, Grid
 from pysvm.data.numbers import Numbers, format_number
 
 
@@ -70,6 +70,9 @@ class SparseContent(Content):
     def cells(self, rows: Selection = None) -> Cells:
         return Grid.of([text] for text in self.texts(rows)).column(0)
 
+    def spread(self, size: int) -> Cells:
+        return self.cells(slice(None, None, len(self.entries) // size | 1))
+
     def untrimmed_cells(self) -> Cells:
         return self.cells()
 
@@ -78,15 +81,16 @@ class SparseContent(Content):
         """Only the report on how the cells were written, which is empty; see `values`."""
         return _NOTHING_AMISS
 
-    def values(self, decimal: str) -> Floats:
-        return self.entries.column(self.index)
+    def values(self, decimal: str, rows: Chosen) -> Floats:
+        return self.entries.column(self.index)[rows]
 
     def texts(self, rows: Selection = None) -> list[str]:
         values = self.entries.column(self.index)
         return list(map(format_number, (values if rows is None else values[rows]).tolist()))
 
 
-_NOTHING_AMISS = Numbers(np.zeros(0), np.zeros(0, np.uint8), np.zeros(0, np.intp), "")
+_NO_ROWS = np.zeros(0, np.intp)
+_NOTHING_AMISS = Numbers(np.zeros(0), np.zeros(0, np.uint8), _NO_ROWS, _NO_ROWS, "")
 
 
 def feature_column(entries: Entries, index: int) -> Column:

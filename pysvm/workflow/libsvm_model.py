@@ -12,7 +12,7 @@ from pysvm.arrays import Floats, Indices, is_sparse
 from pysvm.data import limits
 from pysvm.data.categories import listed, quoted
 from pysvm.data.libsvm_data import read_pairs
-from pysvm.data.numbers import plain_numbers
+from pysvm.data.plain_numbers import plain_numbers
 from pysvm.data.preprocessing import sparse_matrix
 from pysvm.data.sparse import Entries
 from pysvm.errors import InputError

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Generator, Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pysvm.data.categories import name_key
+from pysvm.data.column import Column
+from pysvm.data.grid import SHORT
 from pysvm.data.sparse import SparseContent
 from pysvm.data.table import Table
 from pysvm.workflow.table_model import TableModel
@@ -45,13 +48,19 @@ def predictions_csv(table: Table, added: Mapping[str, NDArray[Any]]) -> Iterator
     names = [f"{c.name} (input)" if name_key(c.name) in taken else c.name for c in columns]
     yield ",".join(map(safe_cell, [*names, *added])) + "\n"
     step = max(_CELLS_A_CHUNK // (len(columns) + len(added)), 200)
+    runs = [(bare, list(run)) for bare, run in groupby(columns, _is_bare)]
     for start in range(0, len(table), step):
         rows = slice(start, start + step)
-        cells = [column.content.cells(rows).encoded() for column in columns]
+        cells = []
+        for bare, run in runs:
+            if bare:
+                cells.append(_bare_run(run, rows))
+            else:
+                cells += [_safe_column(column.content.cells(rows).encoded()) for column in run]
         for values in added.values():
-            cells.append([str(value).encode() for value in np.asarray(values)[rows].tolist()])
-        lines = map(b",".join, zip(*map(_safe_column, cells), strict=True))
-        yield (b"\n".join(lines) + b"\n").decode()
+            texts = map(str, np.asarray(values)[rows].tolist())
+            cells.append(_safe_column(list(map(str.encode, texts))))
+        yield (b"\n".join(map(b",".join, zip(*cells, strict=True))) + b"\n").decode()
 
 
 def safe_cell(text: str) -> str:
@@ -59,6 +68,31 @@ def safe_cell(text: str) -> str:
     if _FORMULA.match(text) and not _HARMLESS.fullmatch(text):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _is_bare(column: Column) -> bool:
+    """Whether a column has only bare numbers and short, harmless words such as NA."""
+    if column.kind != "number":
+        return False
+    others = column.content.cells(column.content.numbers.written)
+    if others.lengths.max(initial=0) > SHORT:
+        return False
+    texts = others.take(others.groups()[1]).encoded()
+    return b"\0" not in b"".join(texts) and _safe_column(texts) == texts
+
+
+def _bare_run(columns: list[Column], rows: slice) -> list[bytes]:
+    """Each row's cells in some bare columns, joined with no object for each cell."""
+    grid = columns[0].content.grid.take(rows)
+    cells = grid.column(np.array([column.content.index for column in columns]))
+    by_column = cells.characters().reshape(len(columns), len(grid), -1)
+    characters = by_column.swapaxes(0, 1)
+    # Each cell has room for two quotes and a comma. What stays zero is then squeezed out.
+    text = np.zeros((len(grid), len(columns), characters.shape[2] + 3), np.uint8)
+    text[:, :, 1:-2], text[:, :, -1], text[:, -1, -1] = characters, ord(","), ord("\n")
+    if b"," in by_column.tobytes():
+        text[:, :, 0] = text[:, :, -2] = (characters == ord(",")).any(axis=2) * ord('"')
+    return text.tobytes().translate(None, b"\0").splitlines()
 
 
 def _safe_column(cells: list[bytes]) -> list[bytes]:

@@ -93,16 +93,16 @@ class TableModel:
         self, method: Method, table: Table, rows: Indices | None = None
     ) -> Generator[float, None, np.ndarray]:
         """`method` of the encoded rows, in bounded memory. Yields the share done."""
-        rows = np.arange(len(table)) if rows is None else rows
-        if len(rows) == 0:
+        count = len(table if rows is None else rows)
+        if count == 0:
             raise InputError("There are no rows to predict.")
-        results = []
+        results, transform = [], self.preprocessor.transformer(table)
         at_once = max(256, VALUES_ENCODED_AT_ONCE // self.preprocessor.width)
-        for block in spans(len(rows), at_once):
-            X = self.preprocessor.transform(table, rows[block])
+        for block in spans(count, at_once):
+            X = transform(block if rows is None else rows[block])
             for batch in self.batches(X.shape[0]):
                 results.append(method(X[batch]))
-                yield (block.start + batch.stop) / len(rows)
+                yield (block.start + batch.stop) / count
         return np.concatenate(results)
 
     def apply_encoded_steps(self, method: Method, X: Rows) -> Generator[None, None, np.ndarray]:

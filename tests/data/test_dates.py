@@ -1,8 +1,12 @@
+import random
 from datetime import datetime, timedelta
 
+import numpy as np
 import pytest
 
 from pysvm import read_table
+from pysvm.data.dates import Dates, parse_date
+from pysvm.data.grid import Grid
 
 
 def read_dates(*texts, name="seen"):
@@ -51,3 +55,28 @@ def test_an_impossible_date_is_reported_and_spoils_no_other():
     table = read_table(b"d,x\n2024-01-31,1\n2024-02-30,2\n2024-03-01,3\n2024-03-02,3\n")
     assert table["d"].missing().tolist() == [False, True, False, False]
     assert 'Line 3, column 1 ("d"): "2024-02-30" is not a date' in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "2024-{month:02}-{day:02}",
+        "2024-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}",
+        "2024-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{day:03}Z",
+        "{day}/{month}/2024 {hour}:{minute:02} PM",
+        "{day:02}.{month:02}.24, {hour:02}:{minute:02} -{month:02}:30",
+        "{day} März 2024  {hour}:{minute:02}",
+        "{hour}:{minute:02}:{second:02}",
+    ],
+)
+def test_many_dates_are_read_as_each_is_alone_impossible_ones_too(style):
+    generator = random.Random(0)
+    highest = {"month": 13, "day": 32, "hour": 25, "minute": 62, "second": 62}
+    texts = [
+        style.format(**{part: generator.randint(0, most) for part, most in highest.items()})
+        for _ in range(600)
+    ]
+    dates = Dates.read(Grid.of([text] for text in texts).column(0))
+    found = np.column_stack([dates.day_first, dates.month_first])
+    np.testing.assert_array_equal(found, list(map(parse_date, texts)))
+    assert 0 < len(dates.bad) < 300

@@ -1,10 +1,15 @@
+import math
+import random
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pysvm.data.grid import Grid
-from pysvm.data.numbers import Numbers, parse_number, plain_numbers
+from pysvm.data.numbers import Numbers, parse_number
+from pysvm.data.plain_numbers import plain_numbers
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -71,3 +76,41 @@ def test_the_fast_reader_agrees_with_the_careful_one(texts):
     for text, value, mark in zip(texts, values, marks, strict=True):
         if not np.isnan(value):
             assert parse_number(text) == (value, mark, "", "")
+
+
+def test_long_numbers_are_rounded_correctly_even_at_and_beside_a_tie():
+    generator, texts = random.Random(0), []
+    for _ in range(3000):
+        value = generator.uniform(1, 10) * 10.0 ** generator.randint(-8, 18)
+        tie = (Decimal(value) + Decimal(math.nextafter(value, math.inf))) / 2
+        texts += [f"{tie:.18e}", f"{tie:.17e}", f"{-tie:f}"[:21], f"{tie:f}"[:31], repr(value)]
+    texts += ["9007199254740993", "9" * 19, "9" * 20, "1e22", "1e23", "1e-" + "0" * 20 + "5", "-0"]
+    values, _ = plain_numbers(grid_of(texts).column(0))
+    assert list(map(repr, values.tolist())) == [repr(float(text)) for text in texts]
+
+
+def test_a_cell_that_is_no_number_does_not_change_how_its_neighbours_are_read():
+    values, _ = plain_numbers(grid_of(["1e5", "1-2", "1e+", "1e1e1", "e5", "1e999"]).column(0))
+    assert values[0] == 1e5
+    assert np.isnan(values[1:]).all()
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "${:,.2f}",
+        "({:,.3f})",
+        "{:.3f}%",
+        "{:.3f} kg",
+        "{:.0f} m2",
+        "{:.2e} s",
+        "{:,.15f}-",
+        "１{:.1f}",
+    ],
+)
+def test_many_written_numbers_are_read_as_each_is_alone(style):
+    generator = random.Random(0)
+    texts = [style.format(generator.random() * 10 ** generator.randint(0, 7)) for _ in range(400)]
+    numbers = Numbers.read(grid_of(texts), 0)
+    found = zip(numbers.values.tolist(), numbers.marks.tolist(), strict=True)
+    assert list(found) == [parse_number(text)[:2] for text in texts]

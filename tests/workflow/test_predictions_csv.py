@@ -53,3 +53,13 @@ def test_long_tables_keep_their_rows_in_order():
     table = read_table(b"".join(b"%d 1:1\n" % row for row in range(110_000)))
     rows = written(table, range(110_000))
     assert rows == [["label", "prediction"], *([str(row)] * 2 for row in range(110_000))]
+
+
+def test_columns_of_numbers_keep_their_cells_whatever_else_is_among_them():
+    rows = [[f"{n},5", f"-{n}e-3", f"{n}.25", f"{n}.5", f"{n}.5"] for n in range(30)]
+    rows[3] = ["", "NA", "=1+1", "x" * 40, "-"]
+    table = read_table("\n".join(map(" ;".join, [list("abcde"), *rows])).encode())
+    assert {column.kind for column in table.columns} == {"number"}
+    rows[3][2] = "'=1+1"
+    assert written(table, ["p"] * 30)[1:] == [[*row, "p"] for row in rows]
+    assert written(table.take(slice(3, 5)), ["p"] * 2)[1:] == [[*row, "p"] for row in rows[3:5]]
