@@ -10,6 +10,7 @@ from pysvm.data.profile import Profile, fill, first_rows, is_value, sample_row
 from pysvm.errors import InputError
 
 _MOST_FOOTERS, _MOST_BREAKS, _MOST_SUBTOTALS = 12, 20, 20_000
+_NEARBY = 1_000
 _SUBTOTALS = (
     *("subtotal", "sub-total", "sub total", "sous-total", "zwischensumme"),
     *("小计", "小計", "소계"),
@@ -126,8 +127,10 @@ def _footers(grid: Grid, start: int) -> list[int]:
 
 
 def _recurs(above: Grid, index: int, word: str) -> bool:
-    cells = above.column(index)
-    return word in cells.take(cells.lengths == len(word.encode())).texts()
+    # A word that recurs mostly does so nearby.
+    columns = (rows.column(index) for rows in (above.take(slice(-_NEARBY, None)), above))
+    size = len(word.encode())
+    return any(word in cells.take(cells.lengths == size).distinct()[1] for cells in columns)
 
 
 def _subtotals(grid: Grid, start: int) -> list[int]:

@@ -25,6 +25,7 @@ SPACES = " "
 ONE_COLUMN = "\x1f"
 
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _WRAPPED = re.compile(r'"(?:[^"]|"")*+"')
 _OTHER_FORMAT = re.compile(
     rb'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml)|(?P<PDF>%PDF))',
@@ -59,7 +60,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"Line {line} is not {encoding} text. Choose another encoding.") from None
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        # Finding one byte is several times quicker than finding the pair.
+        data = _LONE_RETURN.sub(b"\n", data).replace(b"\r", b"")
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     return (data if data.endswith(b"\n") else data + b"\n"), encoding

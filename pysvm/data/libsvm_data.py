@@ -58,8 +58,9 @@ def read_pairs(text: bytes, *, leads: int | None = None, first_line: int = 1) ->
     blocks: list[_Parts] = []
     while start < len(text) or not blocks:
         end = text.find(b"\n", start + _BLOCK) + 1 or len(text)
-        blocks.append(_Block(buffer, start, end, first_line).read(leads))
-        first_line += text.count(b"\n", start, end)
+        block = _Block(buffer, start, end, first_line)
+        blocks.append(block.read(leads))
+        first_line += len(block.line_ends)
         start = end
     lines, starts, lengths, sizes, indices, values = map(np.concatenate, zip(*blocks, strict=True))
     entries = Entries(np.concatenate([[0], np.cumsum(sizes)]), indices, values)
@@ -97,14 +98,14 @@ class _Block:
         self._refuse(fields.starts, is_lead & is_index, "stands where the label should be")
         self._refuse(fields.starts[firsts], counts < leads, "opens a line that is cut short")
 
-        indices = self._numbers(fields.take(is_index))
-        at = fields.starts[is_index]
+        pairs = np.flatnonzero(is_index)
+        indices, at = self._numbers(fields.take(pairs)), fields.starts[pairs]
         self._refuse(
             at, (indices < 0) | (indices != np.rint(indices)), "needs a whole index from 0"
         )
         limit = limits.MAX_LIBSVM_INDEX
         self._refuse(at, indices > limit, f"has an index past the limit of {limit:,}")
-        values, sizes = self._numbers(fields.take(is_value)), (counts - leads) // 2
+        values, sizes = self._numbers(fields.take(np.flatnonzero(is_value))), (counts - leads) // 2
         keys = np.repeat(lines, sizes) * (limit + 1.0) + indices
         if np.any(np.diff(keys) <= 0):
             order = np.argsort(keys, kind="stable")

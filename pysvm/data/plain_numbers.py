@@ -14,7 +14,7 @@ NO_MARK, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA = range(5)
 Plain: TypeAlias = tuple[Floats, Indices]
 
 _BLOCK = 32_768
-_POSITIONS = np.arange(SHORT, dtype=np.uint8)[:, None]
+_PLACES = np.arange(1, SHORT + 1, dtype=np.uint8)[:, None]
 
 
 def plain_numbers(cells: Cells) -> Plain:
@@ -43,35 +43,44 @@ def plain_columns(grid: Grid, indices: Indices) -> dict[int, Plain]:
 
 def _plain_block(cells: Cells) -> Plain:
     characters = _by_position(cells)
-    decimals = _Decimals.read(characters, cells.lengths)
-    values, marks = decimals.values(decimals.places), decimals.marks
-    if not decimals.valid.all():
-        powered = np.flatnonzero(~decimals.valid & (cells.lengths > 2) & (cells.lengths <= SHORT))
-        ends = _tally(((characters.take(powered, axis=1) | 32) == ord("e")), by_position=True)
-        possible = (ends > 0) & (ends < cells.lengths[powered])
-        if len(powered := powered[possible]):
-            values[powered], marks[powered] = _with_exponents(cells.take(powered), ends[possible])
-    if len(hard := np.flatnonzero(np.isinf(values))):
-        texts = cells.take(hard).encoded()
-        values[hard] = [float(text.replace(b",", b".")) for text in texts]
-        values[hard[np.isinf(values[hard])]] = np.nan
-    return values, marks * ~np.isnan(values)
+    if b"e" in (everything := characters.tobytes()) or b"E" in everything:
+        decimals = _with_exponents(cells, characters)
+    else:
+        decimals = _Decimals.read(characters, cells.lengths)
+    values = scaled(decimals.wholes, decimals.places)
+    hard = np.flatnonzero((np.isnan(values) | decimals.too_long) & decimals.valid)
+    values *= 1 - 2 * decimals.negative.view(np.int8)
+    values[~decimals.valid] = np.nan
+    if len(hard):
+        slowly = np.array([float(text.replace(b",", b".")) for text in cells.take(hard).encoded()])
+        values[hard] = np.where(np.isinf(slowly), np.nan, slowly)
+    return values, decimals.marks * ~np.isnan(values)
 
 
-def _with_exponents(cells: Cells, ends: Indices) -> Plain:
-    """Cells that may be a decimal of `ends` characters, an e, and a whole number."""
-    before, after = cells.part(0, ends), cells.part(ends + 1, cells.lengths)
-    decimals, powers = (_Decimals.read(_by_position(c), c.lengths) for c in (before, after))
-    is_e = np.frombuffer(cells.buffer, np.uint8)[cells.starts + ends] | 32 == ord("e")
-    valid = decimals.valid & is_e & powers.valid & (powers.marks == NO_MARK)
-    exponents = np.where(valid, powers.values(powers.places), 0).clip(-999, 999)
-    values = decimals._replace(valid=valid).values(decimals.places - exponents.astype(np.int32))
-    values[valid & powers.too_long] = np.inf
-    return values, np.where(decimals.marks > COMMA, decimals.marks - 2, decimals.marks)
+def _with_exponents(cells: Cells, characters: Indices) -> "_Decimals":
+    """Cells that may go on, after an e, with a power of ten."""
+    e_places = _place_of(characters | 32 == ord("e"))
+    rows = np.flatnonzero((e_places > 0) & (e_places < cells.lengths) & (cells.lengths <= SHORT))
+    powered, lengths = cells.take(rows), cells.lengths.copy()
+    lengths[rows] = e_places[rows] - 1
+    characters = characters[: lengths.max(initial=1)]
+    characters *= (_PLACES[: len(characters)] <= lengths.astype(np.uint8)).view(np.uint8)
+    decimals = _Decimals.read(characters, lengths)
+
+    after = powered.part(e_places[rows], powered.lengths)
+    powers = _Decimals.read(_by_position(after), after.lengths)
+    sizes = np.minimum(powers.wholes.astype(np.float64), 999).astype(np.int32)
+    places = decimals.places.astype(np.int32)
+    places[rows] += np.where(powers.negative, sizes, -sizes)
+    decimals.valid[rows] &= powers.valid & (powers.marks == NO_MARK)
+    decimals.too_long[rows] |= powers.too_long
+    # No mark before an exponent groups thousands.
+    decimals.marks[rows] -= (decimals.marks[rows] >= MAYBE_POINT) * np.uint8(2)
+    return decimals._replace(places=places)
 
 
 class _Decimals(NamedTuple):
-    """Cells as a sign, digits and at most one mark, where they are `valid` as that."""
+    """Cells as `wholes / 10**places`, where they are `valid` as a sign, digits and a mark."""
 
     valid: Flags
     negative: Flags
@@ -85,14 +94,16 @@ class _Decimals(NamedTuple):
         lengths = np.minimum(lengths, SHORT + 1).astype(np.uint8)
         digits = characters - np.uint8(ord("0"))
         is_digit, is_comma = digits < 10, characters == ord(",")
-        is_mark = is_comma | (characters == ord("."))
+        is_mark, has_commas = characters == ord("."), is_comma.any()
+        if has_commas:
+            is_mark |= is_comma
         negative = characters[0] == ord("-")
         signed = negative | (characters[0] == ord("+"))
-        digit_count, mark_count = _tally(is_digit), _tally(is_mark)
-        valid = (digit_count + mark_count + signed == lengths) & (digit_count > 0)
-        valid &= mark_count <= 1
-        places = (lengths - 1 - _tally(is_mark, by_position=True)) * mark_count
-        marks = mark_count + _tally(is_comma) if is_comma.any() else mark_count
+        digit_count, mark_end = _tally(is_digit), _place_of(is_mark)
+        marked = (mark_end > 0).view(np.uint8)
+        valid = (digit_count + marked + signed == lengths) & (digit_count > 0)
+        places = (lengths - mark_end) * marked
+        marks = marked + _tally(is_comma) if has_commas else marked
         if (in_doubt := (places == 3) & (digit_count <= 6)).any():
             first_digit = np.where(signed, characters[1 % len(characters)], characters[0])
             marks = marks + (in_doubt & (first_digit > ord("0"))) * np.uint8(2)
@@ -100,22 +111,16 @@ class _Decimals(NamedTuple):
         wholes = whole_numbers(digits[:used], is_digit[:used])
         return cls(valid, negative, wholes, digit_count > MOST_DIGITS, places, marks)
 
-    def values(self, places: Indices) -> Floats:
-        """NaN for a cell that is no number, and infinity for one that only float() can round."""
-        values = scaled(self.wholes, places)
-        values[np.isnan(values) | self.too_long] = np.inf
-        values *= 1 - 2 * self.negative.view(np.int8)
-        values[~self.valid] = np.nan
-        return values
-
 
 def _by_position(cells: Cells) -> Indices:
     """A row for each character position, so that every step runs along all the cells."""
     return np.ascontiguousarray(cells.characters().T)
 
 
-def _tally(flags: Flags, *, by_position: bool = False) -> Indices:
-    """For each cell, how many flags are set, or the sum of their positions."""
-    counts = flags.view(np.uint8)
-    counts = counts * _POSITIONS[: len(flags)] if by_position else counts
-    return np.asarray(counts.sum(axis=0, dtype=np.uint8))
+def _tally(counts: Flags | Indices) -> Indices:
+    return np.asarray(counts.view(np.uint8).sum(axis=0, dtype=np.uint8))
+
+
+def _place_of(flags: Flags) -> Indices:
+    """Where each cell's flag is, from 1, or 0 if it has none. Several give nonsense."""
+    return _tally(flags.view(np.uint8) * _PLACES[: len(flags)])

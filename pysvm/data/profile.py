@@ -36,7 +36,8 @@ class Profile:
                 row[index] for row in later if index < len(row) and not is_no_value(row[index])
             ]
             self.valued.append(2 * sum(map(is_value, cells[-15:])) > len(cells[-15:]))
-            self.uses.append(Counter(name_key(row[index]) for row in rows if index < len(row)))
+            words = [] if self.valued[-1] else [row[index] for row in rows if index < len(row)]
+            self.uses.append(Counter(map(name_key, words)))
         self.usual_fill = sorted(map(fill, later))[len(later) // 2]
 
     def verdicts(self, row: list[str]) -> list[bool]:

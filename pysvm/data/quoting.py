@@ -47,7 +47,9 @@ class Unquoter:
         before, after = within[:-1], within[1:]
         opens = leading & ~before
         strays = ends[(before | opens) & ~after & ~self._is_cut(data[ends])]
-        quoted = np.repeat(within, np.diff(cuts.searchsorted(starts), prepend=0, append=len(cuts)))
+        bounds = np.concatenate([[0], cuts.searchsorted(starts), [len(cuts)]])
+        quoted = np.zeros(len(cuts), bool)
+        quoted[_positions(bounds[:-1], np.diff(bounds) * within)] = True
         self._note_lines(cuts[ends_row], quoted[ends_row], strays)
         self.open = bool(within[-1])
         if quoted.any():
@@ -108,6 +110,5 @@ def _without(block: Block, dropped: Indices) -> Block:
     if not len(dropped):
         return block
     data, cuts, ends_row = block
-    between = np.diff(cuts.searchsorted(dropped), prepend=0, append=len(cuts))
-    shifts = np.repeat(np.arange(len(between)), between)
+    shifts = np.cumsum(np.bincount(cuts.searchsorted(dropped), minlength=len(cuts))[: len(cuts)])
     return Block(np.delete(data, dropped), cuts - shifts, ends_row)
