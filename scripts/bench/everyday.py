@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas
 
 import pysvm
 from pysvm.app.stepper.problem import Problem
@@ -49,7 +50,8 @@ def file_size(path: Path) -> str:
 
 def _through_the_library(small: Path, large: Path, options: Options) -> list[Row]:
     seconds, table = best_time(partial(pysvm.read_table, large))
-    rows = [Row(f"`read_table`, {file_size(large)} of CSV, {len(table):,} rows", seconds)]
+    peers = {"pandas.read_csv": best_time(partial(pandas.read_csv, large))[0]}
+    rows = [Row(f"`read_table`, {file_size(large)} of CSV, {len(table):,} rows", seconds, peers)]
     rows.append(_timed("`Preprocessor`, fit and transform those rows", partial(_preprocess, table)))
     training = pysvm.read_table(small)
     seconds, result = best_time(partial(pysvm.train, training))
