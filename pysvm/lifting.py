@@ -46,10 +46,10 @@ def dense_if_cheap(rows: Rows) -> Rows:
 class Lifted:
     """Scaled rows with their h. Dense rows carry (h, 1) as their last two columns."""
 
-    def __init__(self, table: Rows, shifts: Floats) -> None:
-        self.table = table
-        self.shifts = shifts
-        self.sparse = not isinstance(table, np.ndarray)
+    def __init__(self, table: Rows, shifts: Floats | None = None) -> None:
+        self.table, self.sparse = table, shifts is not None
+        self.shifts: Floats = table[:, -2] if shifts is None else shifts
+        self._partner: Rows | None = None
 
     @classmethod
     def of(cls, rows: Rows, scale: float, shift: float | None, origin: Floats | None) -> Self:
@@ -63,17 +63,18 @@ class Lifted:
             table = np.ones((rows.shape[0], rows.shape[1] + 2))
             table[:, :-2] = points
         shifts = -0.5 * squared_norms(points) if shift is None else np.full(rows.shape[0], shift)
-        if not is_sparse(rows):
-            table[:, -2] = shifts
-        return cls(table, shifts)
+        if is_sparse(rows):
+            return cls(table, shifts)
+        table[:, -2] = shifts
+        return cls(table)
 
     def __len__(self) -> int:
         return len(self.shifts)
 
     def __getitem__(self, which: Indices | slice) -> "Lifted":
-        if self.sparse or isinstance(which, slice):
+        if self.sparse:
             return Lifted(self.table[which], self.shifts[which])
-        return Lifted(self.table.take(which, axis=0), self.shifts[which])
+        return Lifted(self.table[which] if type(which) is slice else self.table.take(which, axis=0))
 
     @property
     def row_bytes(self) -> int:
@@ -82,30 +83,27 @@ class Lifted:
     @cached_property
     def single(self) -> "Lifted":
         """The same rows in float32."""
-        return Lifted(self.table.astype(np.float32), self.shifts)
+        return Lifted(self.table.astype(np.float32))
 
-    @cached_property
-    def _partner(self) -> Rows:
+    def _as_partner(self) -> Rows:
         """The form that meets another's table in a product."""
-        if self.sparse:
-            return self.table.T.tocsr()
-        swapped = self.table.copy()
-        swapped[:, -2] = 1
-        swapped[:, -1] = self.table[:, -2]
-        return swapped
+        if self._partner is None and self.sparse:
+            self._partner = self.table.T.tocsr()
+        elif self._partner is None:
+            self._partner = swapped = self.table.copy()
+            swapped[:, -2], swapped[:, -1] = 1, self.shifts
+        return self._partner
 
     def arguments(self, other: "Lifted") -> Floats:
         """The kernel's argument for each of these rows against each of the other's."""
-        products: Floats
         if self.sparse:
-            products = (self.table @ other._partner).toarray()
+            products: Floats = (self.table @ other._as_partner()).toarray()
             products += self.shifts[:, None]
             products += other.shifts
-        elif len(self) <= len(other) and "_partner" not in vars(other):
-            products = inner_products(self._partner, other.table)
-        else:
-            products = inner_products(self.table, other._partner)
-        return products
+            return products
+        if other._partner is None and len(self.table) <= len(other.table):
+            return inner_products(self._as_partner(), other.table)
+        return inner_products(self.table, other._as_partner())
 
     def repair_near_pairs(self, other: "Lifted", arguments: Floats) -> None:
         """Recompute from differences the squared distances that cancellation has ruined."""

@@ -19,8 +19,14 @@ def inner_products(A: Floats, B: Floats) -> Floats:
     elif A.shape[1] > 64 or len(A) < 8:
         products = np.einsum("ik,jk->ij", A, B)
     else:
-        products = np.einsum("ik,kj->ij", A, np.ascontiguousarray(B.T))
+        products = matrix_product(A, np.ascontiguousarray(B.T))
     return products
+
+
+def matrix_product(A: Floats, B: Floats) -> Floats:
+    """A @ B."""
+    product: Floats = np.einsum("ik,kj->ij", A, B) if IN_BROWSER else A @ B
+    return product
 
 
 def own_products(A: Floats) -> Floats:

@@ -13,6 +13,7 @@ from pysvm.arrays import Floats, Indices, Rows, is_sparse
 from pysvm.errors import InputError, NotFittedError
 from pysvm.estimators import inputs, stops
 from pysvm.estimators.certificate import Certificate
+from pysvm.estimators.class_pairs import ClassPairs
 from pysvm.estimators.fitted import Fitted, FromFit, assemble
 from pysvm.estimators.formulations import Answer, Problem
 from pysvm.estimators.job import Job
@@ -26,7 +27,7 @@ from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Classes, Layout, Part, Samples, TrainingSet, read_samples
 from pysvm.estimators.warm_start import hints_from
 from pysvm.kernels import Kernel
-from pysvm.solver import Progress, Settings, Task, drive, gather
+from pysvm.solver import Memory, Progress, Settings, Task, drive, gather
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -124,18 +125,22 @@ class SupportVectorMachine(SklearnApi, ABC):
     def _answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[list[Answer]]:
         """Solve every part."""
         self._check_solvable(job)
-        width, budget = job.divide()
+        pairs = ClassPairs.of(job)
+        width, budget = (pairs.width, pairs.budget) if pairs else job.divide()
 
-        def machine(part: Part, hint: Hint | None) -> Task[Answer]:
+        def machine(part: Part, hint: Hint | None, memory: Memory | None) -> Task[Answer]:
             gram, weights = job.gram, job.data.weights
             if len(part.targets) < gram.size:
                 rows = part.rows
-                gram, weights = gram.subset(rows), weights[rows]
-            answer = yield from self._solve(Problem(gram, part.targets, weights, budget, hint))
+                gram = (yield from pairs.gram_of(part)) if pairs else gram.subset(rows)
+                weights = weights[rows]
+            own = budget._replace(memory=memory)
+            answer = yield from self._solve(Problem(gram, part.targets, weights, own, hint))
             stops.raise_if_failed(answer, part, job.data, job.kernel)
             return answer
 
-        return (yield from gather(map(machine, job.parts, hints), width))
+        memories: Sequence[Memory | None] = job.memories or [None] * len(job.parts)
+        return (yield from gather(map(machine, job.parts, hints, memories), width))
 
     def _adopt(self, fitted: Fitted) -> None:
         self._fitted = fitted
@@ -160,7 +165,7 @@ class SupportVectorMachine(SklearnApi, ABC):
         """The prediction for each row of X."""
         fitted = self._require_fit()
         reduce = partial(self._predictions, fitted.classes, fitted.expansion_)
-        return self._evaluate(fitted, X, reduce)
+        return self._evaluate(fitted, X, reduce, for_labels=self._estimator_type != "regressor")
 
     def machine_values(self, X: Any) -> Floats:
         """The f of each of `machines_` at each row of X, as (rows, machines)."""
@@ -172,11 +177,16 @@ class SupportVectorMachine(SklearnApi, ABC):
         return self.expansion_.grid_values(xs, ys)
 
     def _evaluate(
-        self, fitted: Fitted, X: Any, reduce: Callable[[Floats], NDArray[Any]]
+        self,
+        fitted: Fitted,
+        X: Any,
+        reduce: Callable[[Floats], NDArray[Any]],
+        *,
+        for_labels: bool = False,
     ) -> NDArray[Any]:
         """`reduce` of the machines' values, a bounded number of rows at a time."""
         rows = self._query(fitted.layout, fitted.kernel_, X)
-        results = [reduce(values) for values in fitted.expansion_.checked_values(rows)]
+        results = list(map(reduce, fitted.expansion_.checked_values(rows, for_labels=for_labels)))
         return results[0] if len(results) == 1 else np.concatenate(results)
 
     def _query(self, layout: Layout, kernel: Kernel, X: Any) -> Rows:

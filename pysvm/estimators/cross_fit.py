@@ -20,12 +20,11 @@ from pysvm.estimators.parameters import check_parameters
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import TrainingSet
 from pysvm.kernels import row_tiles
-from pysvm.solver import PAUSE, Progress, Task, drive, gather
+from pysvm.solver import PAUSE, Memory, Progress, Task, drive, gather
 from pysvm.solver.gram import FactorGram
 
 # Candidates that differ only in these have the same Gram matrix and start from one another.
 PATH_PARAMETERS = ("C", "nu", "epsilon")
-
 Path = list[tuple[int, SupportVectorMachine]]
 
 
@@ -107,7 +106,7 @@ class _TestRows:
         left = job.budget.less(count * job.gram.size)
         if left is None or job.data.matrix is not None or isinstance(job.gram, FactorGram):
             return job
-        against, block = job.kernel.against(job.data.rows), np.empty((count, job.gram.size))
+        against, block = job.kernel.against(job.data.rows), np.empty((job.gram.size, count)).T
         for tile in row_tiles(self._rows, job.gram.size):
             with np.errstate(over="ignore", invalid="ignore"):
                 block[tile] = against(self._rows[tile])
@@ -123,7 +122,7 @@ class _TestRows:
             kernel, rows = Precomputed(), np.arange(job.gram.size)
         expansion, _ = expansion_of(job.data, kernel, rows, in_public_order(job.parts, answers))
         pieces = []
-        for values in expansion.checked_values(self._rows):
+        for values in expansion.checked_values(self._rows, for_labels=job.data.classes is not None):
             pieces.append(model._predictions(job.data.classes, expansion, values))
             yield PAUSE
         return np.concatenate(pieces)
@@ -159,7 +158,9 @@ class _Search:
             job = first._job(self.training_set(first, at), budget)
             tests = _TestRows(first._query(job.data.layout, job.kernel, self._folds[at].X_test))
             if len(path) > 1:
-                job = yield from tests.keep_block((yield from job.stored()))
+                if job.gram.is_dear:
+                    job = yield from tests.keep_block((yield from job.stored()))
+                job = replace(job, memories=[Memory() for _ in job.parts])
         except InputError as error:
             for index, _ in path:
                 self._fail(index, error)

@@ -10,7 +10,7 @@ from pysvm.estimators.formulations import Answer
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.training_set import Part, TrainingSet
 from pysvm.kernels import Kernel
-from pysvm.solver import PAUSE, Gram, Task
+from pysvm.solver import PAUSE, Gram, Memory, Task
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Job:
     kernel: Kernel
     gram: Gram
     budget: Budget
+    memories: Sequence[Memory] | None = None
+    """One for each part, if the job will be solved more than once."""
 
     def divide(self, problems_a_part: int = 1) -> tuple[int, Budget]:
         """How many problems to run at once, and the budget of each."""

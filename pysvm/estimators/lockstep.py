@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pysvm.solver import Dual, Gram, Settings, Solution, Task, lockstep_width, solve
+from pysvm.solver import Dual, Gram, Memory, Settings, Solution, Task, lockstep_width, solve
 from pysvm.solver.gram import FactorGram, StoredGram
 from pysvm.solver.row_cache import computed_square
 
@@ -16,9 +16,10 @@ class Budget(NamedTuple):
     settings: Settings
     together: bool = False
     """Whether other problems advance in lockstep with this one."""
+    memory: Memory | None = None
 
     def solve(self, dual: Dual) -> Task[Solution]:
-        return solve(dual, self.settings, self.together)
+        return solve(dual, self.settings, self.together, self.memory)
 
     def with_cache(self, cache_bytes: int) -> "Budget":
         return self._replace(settings=replace(self.settings, cache_bytes=cache_bytes))
@@ -37,9 +38,9 @@ class Budget(NamedTuple):
         return self.with_cache(cache - 8 * entries) if 12 * entries <= cache else None
 
     def store(self, gram: Gram) -> Task[tuple[Gram, "Budget"]]:
-        """For many problems on the same rows: compute each entry once, if there is room."""
+        """For many problems on the same rows: compute each entry once, if that pays and fits."""
         left = self.less(gram.size**2)
-        if left is None or isinstance(gram, FactorGram | StoredGram):
+        if left is None or isinstance(gram, FactorGram) or not gram.is_dear:
             return gram, self
         matrix = yield from computed_square(gram, np.arange(gram.size))
         return StoredGram(matrix, None, gram.roughness, gram.definite), left

@@ -9,6 +9,7 @@ import numpy as np
 
 from pysvm.arrays import Floats, Indices, Rows, is_sparse
 from pysvm.estimators.kernel_choice import overflow
+from pysvm.estimators.quick_signs import LEAST_ENTRIES, QuickSigns
 from pysvm.estimators.training_set import class_runs
 from pysvm.kernels import Kernel, row_tiles
 from pysvm.lifting import spans
@@ -102,12 +103,33 @@ class Expansion(PicklesFieldsOnly):
         values += self.intercepts
         return values
 
-    def checked_values(self, X: Rows) -> Iterator[Floats]:
-        """`values` in pieces that take bounded memory and time, each known to be finite."""
-        height = min(_VALUES_AT_ONCE // len(self.machines), _ENTRIES_AT_ONCE // self._sums[1])
+    def _values_for_signs(self, X: Rows) -> Floats:
+        """`values`, or rougher numbers with the same signs."""
+        quick = self._quick_signs if X.shape[0] * self.vectors.shape[0] >= LEAST_ENTRIES else None
+        if quick is None or is_sparse(X):
+            return self.values(X)
+        values, doubtful = quick.values(X, self.machines[0].intercept)
+        if len(doubtful):
+            values[doubtful] = self.values(X[doubtful])[:, 0]
+        return values[:, None]
+
+    @cached_property
+    def _quick_signs(self) -> QuickSigns | None:
+        if len(self.machines) > 1 or self.primal_weights is not None:
+            return None
+        return QuickSigns.of(self.kernel, self.vectors, self.coefficients()[:, 0])
+
+    def checked_values(self, X: Rows, *, for_labels: bool = False) -> Iterator[Floats]:
+        """`values` in pieces that take bounded memory and time, each known to be finite.
+
+        With `for_labels`, a lone machine's values are exact only in sign.
+        """
+        evaluate = self._values_for_signs if for_labels else self.values
+        cells = max(self._sums[1], X.shape[-1] if for_labels and not is_sparse(X) else 1)
+        height = min(_VALUES_AT_ONCE // len(self.machines), _ENTRIES_AT_ONCE // cells)
         for span in spans(X.shape[0], max(height, 1)):
             with np.errstate(over="ignore", invalid="ignore"):
-                values = self.values(X[span])
+                values = evaluate(X[span])
             if not np.isfinite(values).all():
                 row = span.start + int(np.isfinite(values).all(axis=1).argmin())
                 raise overflow(self.kernel, f"f(x) is not finite at row {row} of X")

@@ -39,12 +39,15 @@ def _snapped(beta: Floats, lower: Floats, upper: Floats) -> Floats:
 
 
 def start_within(hint: Hint | None, lower: Floats, upper: Floats) -> Floats:
-    """A start that sums to 0: the best multiple of the hint that the bounds allow."""
+    """A start that sums to 0: the multiple of the hint that should need the fewest changes."""
     if hint is None:
         return np.zeros(len(lower))
     beta = np.where(upper > 0, np.maximum(hint.coefficients, 0), np.minimum(hint.coefficients, 0))
-    fullest = float((np.abs(beta) / (upper - lower)).max())
-    multiple = 1 / max(fullest, 1 / hint.growth)
+    fullness = np.abs(beta) / (upper - lower)
+    fullest = float(fullness.max())
+    # Where most support vectors sat at their bounds, most will again.
+    bounded = np.count_nonzero(fullness > fullest * (1 - 1e-9)) > np.count_nonzero(beta) / 2
+    multiple = 1 / (fullest if bounded and fullest else max(fullest, 1 / hint.growth))
     return feasible_start(_snapped(multiple * beta, lower, upper), lower, upper, 0.0)
 
 

@@ -2,6 +2,7 @@
 
 from pysvm.solver.feasible import feasible_start
 from pysvm.solver.gram import Gram
+from pysvm.solver.memory import Memory
 from pysvm.solver.problem import Dual, Settings, Solution, Stop
 from pysvm.solver.solve import lockstep_width, solve
 from pysvm.solver.tasks import PAUSE, Progress, Task, drive, finish, gather
@@ -10,6 +11,7 @@ __all__ = [
     "PAUSE",
     "Dual",
     "Gram",
+    "Memory",
     "Progress",
     "Settings",
     "Solution",

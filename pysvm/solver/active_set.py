@@ -31,9 +31,12 @@ class ActiveSet:
 
     def _set(self, variables: Indices, values: Floats) -> None:
         self.beta[variables] = values
-        self._barriers[:, variables], self.free[variables] = barriers_of(
+        barriers, self.free[variables] = barriers_of(
             values, self.lower[variables], self.upper[variables], self.groups_of(variables)
         )
+        # Row by row is quicker than NumPy's indexing in two dimensions.
+        for row in range(len(barriers)):
+            self._barriers[row][variables] = barriers[row]
 
     def square(self, variables: Indices) -> Task[Floats]:
         return self.cache.square(variables if self.rows is None else self.rows[variables])

@@ -13,15 +13,17 @@ import numpy as np
 
 from pysvm.arrays import Flags, Floats
 from pysvm.solver import costs
-from pysvm.solver.pair_step import PairStep
+from pysvm.solver.pair_step import PairStep, half_curvatures
 
 MIN_BATCH = 6
 MAX_BATCH_VARIABLES = 10_000
-MAX_PADDING = 180
+MAX_PADDING = 240
 # A batch ends when only this share of it is unfinished.
 STRAGGLERS = 0.22
 MAX_WAIT = 3
 STEPS_BETWEEN_CHECKS = 12
+# Going a little past each pair's optimum damps the zigzag, as in successive over-relaxation.
+STRETCH = 1.25
 
 
 @dataclass(slots=True, eq=False)
@@ -29,8 +31,9 @@ class Block:
     """A few variables of one problem. Solving it updates `beta`, `scores`, `steps` and `cost`."""
 
     matrix: Floats
-    """The kernel block, as `half_curvatures` where it is meant for pair steps."""
+    """The kernel block."""
     scores: Floats
+    """Up to a constant, and in the type that the steps are to work in."""
     beta: Floats
     lower: Floats
     upper: Floats
@@ -77,6 +80,8 @@ def _batches(blocks: list[Block]) -> list[list[Block]]:
 
 
 def _run_alone(block: Block) -> None:
+    K, dtype = block.matrix, block.scores.dtype
+    block.matrix = half_curvatures(K, K if K.dtype == dtype else np.empty(K.shape, dtype))
     steppers = _steppers(block)
     burst = 1
     while block.steps < block.max_steps and max([s.violation() for s in steppers]) > block.target:
@@ -122,7 +127,8 @@ def _stacked(blocks: list[Block]) -> Block:
     for row, block in enumerate(blocks):
         used, padding = slice(len(block.beta)), slice(len(block.beta), size)
         curvatures[row, used, padding] = 0  # the padding's own rows are never read
-        curvatures[row, used, used], scores[row, used] = block.matrix, block.scores
+        half_curvatures(block.matrix, curvatures[row, used, used])
+        scores[row, used] = block.scores
         beta[row, used], lower[row, used], upper[row, used] = block.beta, block.lower, block.upper
         if second_group is not None:
             second_group[row, used] = block.second_group
@@ -131,14 +137,14 @@ def _stacked(blocks: list[Block]) -> Block:
 
 
 def _steppers(block: Block) -> list[PairStep]:
-    """One for each group; they share the scores."""
+    """One for each group, once the matrix holds curvatures; they share the scores."""
     bounds = [(block.lower, block.upper)]
     if block.second_group is not None:
         bounds = [
             (np.where(member, block.lower, block.beta), np.where(member, block.upper, block.beta))
             for member in (~block.second_group, block.second_group)
         ]
-    return [PairStep(block.matrix, block.scores, block.beta, *pair) for pair in bounds]
+    return [PairStep(block.matrix, block.scores, block.beta, *pair, STRETCH) for pair in bounds]
 
 
 def _take_turns(steppers: list[PairStep], done: int, count: int) -> None:

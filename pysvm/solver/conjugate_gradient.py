@@ -22,6 +22,14 @@ def iteration_cost(size: int) -> float:
     return 3 * costs.PAIR_STEP + size**2 * costs.READ
 
 
+def likely_pace(stiffness: float) -> float:
+    """Products to cut the violation by e, from a free variable's size times a pair's curvature.
+
+    Large values that only hold the scores near 1 must nearly cancel, which is bad conditioning.
+    """
+    return float(8 * stiffness**0.6)
+
+
 class _Moving:
     """The variables that may move in one iteration, and averages over those of each group."""
 
@@ -47,8 +55,11 @@ class _Moving:
         return np.where(self._second, second, first).astype(values.dtype)
 
 
-def conjugate_gradients(block: Block) -> Task[None]:
-    """Improve `block.beta`, in at most `block.max_steps` products."""
+def conjugate_gradients(block: Block) -> Task[float]:
+    """Improve `block.beta`, in at most `block.max_steps` products.
+
+    Returns the factor by which the violation fell.
+    """
     K, size = _centred(block.matrix), len(block.beta)
     dtype, second = K.dtype, block.second_group
     scores = block.scores.astype(dtype)
@@ -113,13 +124,15 @@ def conjugate_gradients(block: Block) -> Task[None]:
             yield PAUSE
 
     # On a badly conditioned block the method only wakes many variables for little gain.
+    fall = first_violation / least_violation if 0 < least_violation < np.inf else 1e3
     if least_violation > max(0.7 * first_violation, block.target):
-        return
+        return fall
     beta = np.where(up == 0, block.upper, np.where(down == 0, block.lower, block.beta + change))
     beta = with_sums_of(block.beta, beta, block.lower, block.upper, second)
     change = (beta - block.beta).astype(dtype)
     if np.dot(change, block.scores - weighted_sum(change, K) / 2) > 0:
         block.beta = beta
+    return fall
 
 
 def _centred(K: Floats) -> Floats:

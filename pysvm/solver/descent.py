@@ -51,7 +51,7 @@ class Descent:
                 and planner.worth_polishing(survey, target)
             ):
                 self._may_polish = False
-                yield from planner.polish(survey)
+                yield from planner.polish(survey, target)
                 continue
             if stop is not None:
                 return stop

@@ -62,7 +62,7 @@ class Gram(ABC):
     @property
     def is_dear(self) -> bool:
         """Whether an entry costs much more to compute than to fetch from a stored matrix."""
-        return self.entry_cost > (8 if IN_BROWSER else 12) * costs.ELEMENT
+        return self.entry_cost > (8 if IN_BROWSER else 18) * costs.ELEMENT
 
     @property
     def rank_bound(self) -> int:
@@ -124,6 +124,9 @@ class Gram(ABC):
 class LiftedGram(Gram):
     """Entries computed on demand from some lifted rows, which are not copied out until needed."""
 
+    kept_single: Gram | None = None
+    """The same matrix in float32, if it has been computed already."""
+
     def __init__(
         self,
         kernel: LiftedKernel,
@@ -159,7 +162,7 @@ class LiftedGram(Gram):
     def roughness(self) -> Floats:
         return self._roughness
 
-    def subset(self, rows: Indices) -> Gram:
+    def subset(self, rows: Indices) -> "LiftedGram":
         view = rows if self._view is None else self._view[rows]
         return LiftedGram(self._kernel, self._source, view, self._roughness[rows], self._repair)
 
@@ -167,6 +170,12 @@ class LiftedGram(Gram):
         down = self._pick(rows)
         across = self._rows if columns is None else down if columns is rows else self._pick(columns)
         return self._kernel.between(down, across, self._repair)
+
+    def diagonal(self) -> Floats:
+        if self._repair or self._source.sparse:
+            return super().diagonal()
+        rows = self._rows
+        return self._kernel.profile(squared_norms(rows.table[:, :-2]) + 2 * rows.shifts)
 
     def tiles(self, rows: Indices) -> Iterator[tuple[slice, slice, Floats]]:
         return self._tiles(rows, self._rows)
@@ -190,6 +199,8 @@ class LiftedGram(Gram):
                 yield down, across, self._kernel.between(lifted, part, self._repair)
 
     def single(self) -> Gram | None:
+        if self.kept_single:
+            return self.kept_single
         if self._repair or self._source.sparse or not 1e-20 < self._roughness.max() < 1e20:
             return None
         return LiftedGram(self._kernel, self._source.single, self._view, self._roughness, False)
@@ -267,13 +278,20 @@ class StoredGram(Gram):
         return StoredGram(self._matrix, self._positions(rows), self._roughness[rows], self.definite)
 
     def block(self, rows: Indices, columns: Indices | None = None) -> Floats:
+        whole = self._view is None and columns is rows and len(rows) == self.size
+        if whole and (rows == np.arange(self.size)).all():
+            return self._matrix.copy()
         across = self._view if columns is None else self._positions(columns)
         return gather(self._matrix, self._positions(rows), across)
+
+    def diagonal(self) -> Floats:
+        return self._matrix.diagonal()[self._positions(np.arange(self.size))]
 
     def product(self, rows: Indices, weights: Floats) -> Floats:
         """weights @ K[rows]. Summing whole stored rows is quicker than picking entries."""
         matrix, positions = self._matrix, self._positions(rows)
-        if 3 * len(rows) > len(matrix):
+        # In float32 the order of the rows matters.
+        if 3 * len(rows) > len(matrix) and matrix.dtype == np.float64:
             total = weighted_sum(sums_by(positions, weights, len(matrix)), matrix)
         else:
             total = np.zeros(len(matrix))

@@ -56,7 +56,7 @@ class PivotedCholesky:
         self._residual = self._gram.diagonal() - 2 * self.anchor + self.anchor[0]
         # What is left out of K shifts the scores by about its size times the multipliers' norm.
         self._rounding = 4e-15 * float(self._gram.roughness.max())
-        self._negligible = max(self._rounding, 30 * target / self._multiplier_size, 1e-300)
+        self._negligible = max(self._rounding, 200 * target / self._multiplier_size, 1e-300)
         self._first_residual = max(float(self._residual.max()), self._negligible)
 
     def _add_column(self) -> None:

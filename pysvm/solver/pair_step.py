@@ -17,20 +17,20 @@ from pysvm.arrays import Floats
 PerProblem = Any
 
 
-def half_curvatures(kernel_block: Floats) -> Floats:
-    """Turn K into η/2 = ½(Kᵢᵢ + Kⱼⱼ) − Kᵢⱼ, in place.
+def half_curvatures(kernel_block: Floats, out: Floats) -> Floats:
+    """η/2 = ½(Kᵢᵢ + Kⱼⱼ) − Kᵢⱼ, written to `out`, which may be the block itself or narrower.
 
     A step needs nothing else: two rows of η/2 differ as the two rows of K do, up to a constant
     that shifts every score alike.
     """
-    half_diagonal = kernel_block.diagonal() / 2
-    rounding = 2e-6 if kernel_block.dtype == np.float32 else 1e-15
-    if half_diagonal.max() - half_diagonal.min() <= rounding * abs(half_diagonal[0]):
-        np.subtract(2 * half_diagonal[0], kernel_block, out=kernel_block)
-        return kernel_block
-    np.subtract(half_diagonal, kernel_block, out=kernel_block)
-    kernel_block += half_diagonal[:, None]
-    return kernel_block
+    diagonal = kernel_block.diagonal().copy()
+    low, high = diagonal.item(diagonal.argmin()), diagonal.item(diagonal.argmax())
+    if high - low <= (2e-6 if kernel_block.dtype == np.float32 else 1e-15) * abs(high):
+        subtract(diagonal[0], kernel_block, out)
+        return out
+    diagonal /= 2
+    partly = subtract(diagonal, kernel_block, out if out.dtype == diagonal.dtype else None)
+    return add(partly, diagonal[:, None], out)
 
 
 class PairStep:
@@ -38,12 +38,20 @@ class PairStep:
 
     `curvatures` is η/2 from `half_curvatures`, and `scores` is p − Kβ up to a constant; it is
     updated in place. All five arrays may have a leading axis of problems. A variable outside the
-    group is given bounds equal to its value.
+    group is given bounds equal to its value. A step goes `stretch` times as far as the pair's
+    optimum, if the bounds allow.
     """
 
     def __init__(
-        self, curvatures: Floats, scores: Floats, beta: Floats, lower: Floats, upper: Floats
+        self,
+        curvatures: Floats,
+        scores: Floats,
+        beta: Floats,
+        lower: Floats,
+        upper: Floats,
+        stretch: float = 1.0,
     ) -> None:
+        self._stiffness = 2 / stretch
         dtype = scores.dtype
         self.scores = scores
         # Adding 0 or ±∞ hides the variables at a bound more quickly than indexing would.
@@ -130,7 +138,7 @@ class PairStep:
         rising, falling = beta[i], beta[j]
         ceiling, floor = self._upper[i], self._lower[j]
         root = self._root_at[j]
-        unclipped = (self._score_at[i] - self._score_at[j]) / (2 * root * root)
+        unclipped = (self._score_at[i] - self._score_at[j]) / (self._stiffness * root * root)
         length = self._most(least(unclipped, least(ceiling - rising, falling - floor)), 0.0)
         beta[i] = rising = rising + length
         beta[j] = falling = falling - length

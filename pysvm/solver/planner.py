@@ -1,8 +1,8 @@
 """Choosing each round's method and working set from how the last rounds went.
 
 Pair steps are the default. Conjugate gradients take over when many variables are free and the
-block is well conditioned; Newton steps cut in once zigzagging has cost as much as they would. No
-choice here can change the optimum, only the time to reach it.
+block is well conditioned; Newton steps cut in once zigzagging has cost a good part of what they
+would. No choice here can change the optimum, only the time to reach it.
 """
 
 import math
@@ -13,6 +13,8 @@ import numpy as np
 from pysvm.arrays import Indices
 from pysvm.products import IN_BROWSER
 from pysvm.solver.active_set import ActiveSet
+from pysvm.solver.conjugate_gradient import iteration_cost, likely_pace
+from pysvm.solver.newton import likely_pivots, newton_cost
 from pysvm.solver.rounds import Round, gradient_round, newton_round, newton_round_cost, pair_round
 from pysvm.solver.row_cache import RowCache
 from pysvm.solver.run import Run
@@ -29,29 +31,39 @@ class Sizes(NamedTuple):
     free_for_gradients: int
     """The fewest for which conjugate gradients beat them."""
 
+    @classmethod
+    def of(cls, variables: int, together: bool) -> "Sizes":
+        # A lone step costs the same on any small block. In lockstep it grows with the size.
+        if together:
+            return cls(128, 256, 160)
+        if not IN_BROWSER:
+            return cls(320, 768, 90)
+        # Entries are dear here, so a block should not outweigh the rows that it moves.
+        return cls(min(max(int(4.5 * math.sqrt(variables)), 190), 450), 768, 220)
 
-# A lone step costs the same on any small block. In lockstep it is cheaper but grows with its size.
-ALONE = Sizes(192, 768, 256) if IN_BROWSER else Sizes(320, 768, 90)
-TOGETHER = Sizes(128, 256, 115)
+
 # A problem this small is one block.
 WHOLE = 256
 # Conjugate gradients need the block to stay in the processor's cache.
 MAX_GRADIENT_BLOCK = 1500 if IN_BROWSER else 2500
 FREE_FOR_GRADIENTS_IF_FLAT = 500
+FREE_FOR_GRADIENTS_ALWAYS = 700
 # A block is solved to this share of the whole problem's violation, which the other rows will undo.
-PAIR_SHARE, GRADIENT_SHARE = 0.28, 0.2
+PAIR_SHARE, GRADIENT_SHARE, NEWTON_SHARE = 0.28, 0.2, 0.01
 LEAST_BLUR, MOST_BLUR = 0.05 if IN_BROWSER else 0.15, 3.0
+# The share of a Newton round's price that zigzagging must have cost before one is tried.
+ZIGZAG_SHARE = 0.45
 
 
 class Planner:
     def __init__(self, active: ActiveSet, run: Run) -> None:
         self._active, self._run = active, run
-        self._sizes = TOGETHER if run.together else ALONE
+        self._sizes = Sizes.of(len(active.beta), run.together)
         self._whole = len(active.beta) <= WHOLE
         if self._whole:
             active.cache = RowCache(active.cache.gram.stored(), 0)
         self._last: Round | None = None
-        """The last round, other than a Newton step, that gained anything."""
+        """The last round, other than of Newton steps, that gained anything."""
         self._largest_block = run.largest_block(16 if active.cache.gram.dtype == np.float64 else 8)
         self._blur = LEAST_BLUR
         self.idle_rounds = 0
@@ -59,24 +71,29 @@ class Planner:
     def take_round(self, survey: Survey, target: float) -> Task[None]:
         run = self._run
         if self._last and run.newton_credit and survey.free_count > 2:
-            price = newton_round_cost(self._active, survey, self._run)
-            if run.newton_credit > run.newton_patience * price:
-                return self._newton(survey, self._last)
+            price = newton_round_cost(self._active, survey, run, likely_pivots(survey.free_count))
+            if run.newton_credit > ZIGZAG_SHARE * run.newton_patience * price:
+                return self._newton(survey, target, self._last)
         return self._on_working_set(survey, target)
 
     def worth_polishing(self, survey: Survey, target: float) -> bool:
         """A last Newton step usually lands on the exact optimum, whatever path led near it."""
         if survey.free_count < 2 or survey.violation < 1e-4 * target:
             return False
-        price = newton_round_cost(self._active, survey, self._run)
-        return len(survey.free) <= 80 or price <= self._run.cost / 4
+        price = newton_round_cost(self._active, survey, self._run, pivots=0)
+        return len(survey.free) <= 80 or price <= self._run.cost / 8
 
-    def polish(self, survey: Survey) -> Task[Round]:
-        return newton_round(self._active, survey, self._run)
+    def polish(self, survey: Survey, target: float) -> Task[Round]:
+        return newton_round(self._active, survey, 1e-4 * target, self._run, Request())
 
-    def _newton(self, survey: Survey, last: Round) -> Task[None]:
-        run = self._run
-        done = yield from newton_round(self._active, survey, run)
+    def _news(self, survey: Survey, target: float) -> Request:
+        return Request((), survey.violation, self._run.fraction(survey.violation, target))
+
+    def _newton(self, survey: Survey, target: float, last: Round) -> Task[None]:
+        run, block_target = self._run, max(0.7 * target, NEWTON_SHARE * survey.violation)
+        news = self._news(survey, target)
+        done = yield from newton_round(self._active, survey, block_target, run, news)
+        run.steps += done.steps
         run.cost += done.cost
         if run.newton_credit < math.inf:
             run.flat = bool(np.count_nonzero(self._active.free) < 0.85 * survey.free_count)
@@ -84,7 +101,9 @@ class Planner:
         advantage = done.gain / done.cost / (last.gain / last.cost)
         patience = run.newton_patience * (0.5 if advantage > 1 else 2)
         run.newton_patience = min(max(patience, 1 / 16), 2)
-        run.newton_credit = math.inf if advantage > 0.3 and done.woken else 0.0
+        # Gains dwindle near the end, but while many variables wake the other rounds do it cheaply.
+        carry_on = done.woken and advantage > (0.7 if done.woken > 50 else 0.1)
+        run.newton_credit = math.inf if carry_on else 0.0
 
     def _on_working_set(self, survey: Survey, target: float) -> Task[None]:
         run, gradients = self._run, self._gradients_will_pay(survey)
@@ -97,9 +116,10 @@ class Planner:
                 share /= 20  # a restart would forget the directions
             block_target = max(0.7 * target, share * survey.violation)
 
-        news = Request((), survey.violation, run.fraction(survey.violation, target))
         method = gradient_round if gradients else pair_round
-        done = yield from method(self._active, chosen, block_target, run, news)
+        done = yield from method(
+            self._active, chosen, block_target, run, self._news(survey, target)
+        )
         run.rounds += 1
         run.steps += max(done.steps, 1)
         run.cost += done.cost
@@ -107,17 +127,25 @@ class Planner:
         if done.gain > 0:
             self._last, self.idle_rounds = done, 0
             run.settled = 20 * done.woken < survey.free_count
-            # Steps that wake new variables are no zigzag, and a Newton step would not save them.
-            run.newton_credit += done.cost * max(0.0, 1 - 2 * done.woken / max(done.steps, 1))
+            # Work that wakes new variables is no zigzag, and a Newton step would not save it.
+            waking = done.woken / (survey.free_count if gradients else max(done.steps, 1))
+            run.newton_credit += done.cost * max(0.0, 1 - 3 * waking)
         elif gradients:
             run.gradient_failures += 1
             run.gradients_from = run.rounds + 4**run.gradient_failures
 
     def _gradients_will_pay(self, survey: Survey) -> bool:
-        run = self._run
+        run, free = self._run, survey.free_count
         enough = FREE_FOR_GRADIENTS_IF_FLAT if run.flat else self._sizes.free_for_gradients
         allowed = run.rounds >= run.gradients_from and run.max_steps - run.steps > len(survey.free)
-        return allowed and survey.free_count >= enough
+        if not allowed or free < enough:
+            return False
+        if free > FREE_FOR_GRADIENTS_ALWAYS:
+            return True
+        size = float(np.abs(self._active.beta[survey.free]).sum()) / free
+        pace = max(run.gradient_pace, likely_pace(size * run.curvature))
+        by_newton = newton_cost(free, free + 100, likely_pivots(free))
+        return 5 * pace * iteration_cost(free + 60) < by_newton
 
     def _working_set(self, survey: Survey, gradients: bool) -> Indices:
         run, last, newcomers = self._run, self._last, self._sizes.newcomers

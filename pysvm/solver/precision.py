@@ -7,6 +7,7 @@ from pysvm.products import IN_BROWSER
 from pysvm.solver.active_set import ActiveSet
 from pysvm.solver.descent import Descent
 from pysvm.solver.gram import ROUNDING, FactorGram, Gram
+from pysvm.solver.memory import Known
 from pysvm.solver.problem import Dual, Solution, Stop
 from pysvm.solver.row_cache import RowCache
 from pysvm.solver.run import Run
@@ -49,8 +50,12 @@ def _size(beta: Floats, roughness: Floats) -> float:
     return float(np.linalg.norm(beta * roughness))
 
 
+def large_enough_for_single(rows: int, together: bool) -> bool:
+    return rows > (150 if together else 400)
+
+
 def _single_is_promising(start: Floats, dual: Dual, roughness: Floats, run: Run) -> bool:
-    if dual.gram.size <= (150 if run.together else 400):
+    if not large_enough_for_single(dual.gram.size, run.together):
         return False
     # In the browser float32 gains little, so it is not worth the risk of a second pass.
     likely = (dual.upper - dual.lower) / 2 if IN_BROWSER else start
@@ -71,17 +76,33 @@ def _descend(gram: Gram, start: Floats, dual: Dual, roughness: Floats, run: Run)
         roughness,
     )
     descent = Descent(active, run)
-    if len(support := active.beta.nonzero()[0]):
-        active.scores -= yield from active.effect(support, active.beta[support])
-    run.noise = 0.0
+    rest, run.noise = active.beta, 0.0
+    if known := _recalled(start, run):
+        rest, run.noise = start - known.beta, known.noise
+        active.scores -= known.effect
+    if len(support := rest.nonzero()[0]):
+        active.scores -= yield from active.effect(support, rest[support])
     stop = yield from descent.to_end()
     survey = descent.survey if stop is Stop.CONVERGED else active.survey()
     # Whoever sums the kernel expansion class by class meets partial sums as large as Σ|β|/2.
     summing = 0.0 if isinstance(gram, FactorGram) else 4e-16 * np.abs(active.beta) @ roughness
     if stop is Stop.CONVERGED and max(run.noise, summing) > run.target(survey) / 2:
         stop = Stop.PRECISION
-    squared_norm = float(np.dot(active.beta, dual.linear - active.scores))
-    return solution_of(dual, active.beta, active.scores, survey, squared_norm, stop, run)
+    effect = dual.linear - active.scores
+    squared_norm = float(np.dot(active.beta, effect))
+    solution = solution_of(dual, active.beta, active.scores, survey, squared_norm, stop, run)
+    if run.memory and stop is Stop.CONVERGED:
+        run.memory.last = Known(active.beta, effect, run.noise)
+        run.memory.offsets = solution.offsets
+    return solution
+
+
+def _recalled(start: Floats, run: Run) -> Known | None:
+    """The part of the start whose effect is known well enough. A second descent gets none."""
+    if run.memory is None:
+        return None
+    known, run.memory.last = run.memory.part_of(start), None
+    return known if known and known.noise < run.target_at(run.memory.offsets) / 4 else None
 
 
 def solution_of(

@@ -1,5 +1,6 @@
 """The three ways to improve a working set, each reporting what it gained and what it cost."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,18 @@ from pysvm.solver import costs
 from pysvm.solver.active_set import ActiveSet
 from pysvm.solver.blocks import Block
 from pysvm.solver.conjugate_gradient import conjugate_gradients, iteration_cost
-from pysvm.solver.newton import MAX_SIZE, newton_cost, newton_step
-from pysvm.solver.pair_step import half_curvatures
+from pysvm.solver.gram import ROUNDING
+from pysvm.solver.newton import MAX_FREE, likely_pivots, newton_cost, newton_steps
 from pysvm.solver.run import Run
 from pysvm.solver.survey import Survey
-from pysvm.solver.tasks import PAUSE, Request, Task
+from pysvm.solver.tasks import Request, Task
 from pysvm.solver.working_set import choose
 
 ROUND_COST = 25 * costs.PAIR_STEP
 MAX_PRODUCTS = 100
-# Violators that join a Newton step, as a share of the free variables.
-NEWTON_NEWCOMERS = 0.2
+NEWTON_NEWCOMERS = 120
+# Admitting a variable to a Newton step costs about this many pair steps, and counts as them.
+ADMISSION_STEPS = 4
 
 
 class Round(NamedTuple):
@@ -37,13 +39,24 @@ def pair_round(
     active: ActiveSet, chosen: Indices, target: float, run: Run, news: Request
 ) -> Task[Round]:
     block = yield from _block(active, chosen, target)
+    if not run.curvature:
+        run.curvature = abs(float(block.matrix.trace() - block.matrix[0].sum())) / len(chosen)
     # A block that takes longer is zigzagging, and the planner may know better than to go on.
     burst = int((3.6 if run.together else 1.2) * max(len(chosen), 32))
     block.max_steps = min(burst, run.max_steps - run.steps)
-    half_curvatures(block.matrix)
+    if run.together and _single_will_do(block, run):
+        block.scores = block.scores.astype(np.float32, copy=False)
     while not block.done:
         yield Request([block], news.violation, news.fraction)
     return (yield from _apply(active, chosen, block, block.steps, block.cost))
+
+
+def _single_will_do(block: Block, run: Run) -> bool:
+    """Steps only propose values, so they can use float32 even where the scores cannot."""
+    if block.matrix.dtype == np.float32:
+        return True
+    noise = run.noise * (ROUNDING[np.float32] / ROUNDING[np.float64])
+    return noise < 4 * block.target and 1e-6 < block.matrix.diagonal().max() < 1e6
 
 
 def gradient_round(
@@ -54,30 +67,38 @@ def gradient_round(
     worth = len(chosen) // 32 + 1
     most = MAX_PRODUCTS * (3 if run.settled or len(chosen) == len(active.beta) else 1)
     # Past the price of a Newton step, that would have been the better buy.
-    fair = int(newton_cost(len(chosen)) / iteration_cost(len(chosen)))
+    free = int(np.count_nonzero(active.free[chosen]))
+    fair = int(newton_cost(free, len(chosen), likely_pivots(free)) / iteration_cost(len(chosen)))
     block.max_steps = min(most, max(fair, 15), (run.max_steps - run.steps) // worth)
     yield news
-    yield from conjugate_gradients(block)
+    fall = yield from conjugate_gradients(block)
+    run.gradient_pace = block.steps / max(math.log(fall), 0.5)
     cost = (block.steps + 10) * iteration_cost(len(chosen))
     return (yield from _apply(active, chosen, block, block.steps * worth, cost))
 
 
 def _newton_size(survey: Survey, run: Run) -> int:
-    return min(survey.free_count, MAX_SIZE, run.largest_block(32))
+    return min(survey.free_count, MAX_FREE, run.largest_block(32) - NEWTON_NEWCOMERS)
 
 
-def newton_round_cost(active: ActiveSet, survey: Survey, run: Run) -> float:
-    size = int(_newton_size(survey, run) * (1 + NEWTON_NEWCOMERS / 2))
-    return ROUND_COST + newton_cost(size) + active.cache.product_cost(size)
+def newton_round_cost(active: ActiveSet, survey: Survey, run: Run, pivots: float) -> float:
+    free = _newton_size(survey, run)
+    size = min(free + NEWTON_NEWCOMERS, len(survey.free))
+    return ROUND_COST + newton_cost(free, size, pivots) + active.cache.product_cost(free)
 
 
-def newton_round(active: ActiveSet, survey: Survey, run: Run) -> Task[Round]:
-    size = _newton_size(survey, run)
-    free = choose(survey, int(NEWTON_NEWCOMERS * size) + 2, size, run.rounds, blur=0, reach=0)
-    block = yield from _block(active, free, 0.0)
-    yield PAUSE
-    block.beta = newton_step(block)
-    return (yield from _apply(active, free, block, 0, newton_cost(len(free))))
+def newton_round(
+    active: ActiveSet, survey: Survey, target: float, run: Run, news: Request
+) -> Task[Round]:
+    most = _newton_size(survey, run)
+    chosen = choose(survey, NEWTON_NEWCOMERS, most, run.rounds, blur=0.05, reach=0.5)
+    free = survey.free[chosen]
+    chosen = np.concatenate([chosen[free], chosen[~free]])
+    block = yield from _block(active, chosen, target)
+    block.max_steps = (run.max_steps - run.steps) // ADMISSION_STEPS
+    yield news
+    yield from newton_steps(block, int(np.count_nonzero(free)))
+    return (yield from _apply(active, chosen, block, block.steps * ADMISSION_STEPS, block.cost))
 
 
 def _block(active: ActiveSet, chosen: Indices, target: float) -> Task[Block]:
@@ -105,7 +126,10 @@ def _apply(
     resting = len(chosen) - int(np.count_nonzero(was_free))
     del block.matrix
     gain = yield from active.move(chosen[moved], values[moved])
-    cost += ROUND_COST + active.cache.product_cost(len(moved))
+    gram = active.cache.gram
+    fresh_entries = woken * gram.size + len(chosen) ** 2
+    cost += ROUND_COST + active.cache.product_cost(len(moved) - woken)
+    cost += fresh_entries * gram.entry_cost
     return Round(gain, cost, steps, woken, resting)
 
 

@@ -48,13 +48,13 @@ class RowCache:
             values = np.asarray(gram.factor @ gram.combine(rows, weights))
             return values if columns is None else values[columns]
 
-        if isinstance(gram, StoredGram) and gram.dtype == np.float64:
-            values = gram.product(rows, weights)
-            return values if columns is None else values[columns]
         if len(rows) > 48 and (gram.dtype == np.float32 or len(rows) > 512):
             order = _balanced_order(weights)
             rows, weights = rows[order], weights[order]
         weights = weights.astype(gram.dtype)
+        if isinstance(gram, StoredGram):
+            values = gram.product(rows, weights)
+            return values if columns is None else values[columns]
         total = np.zeros(gram.size if columns is None else len(columns))
         self._clock += 1
         if self._used:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pysvm.solver import costs
 from pysvm.solver.low_rank import PivotedCholesky
+from pysvm.solver.memory import Memory
 from pysvm.solver.problem import Settings
 from pysvm.solver.survey import Survey
 
@@ -24,6 +25,7 @@ class Run:
     """The size at which a variable without a bound counts as unbounded."""
     low_rank: PivotedCholesky | None = None
     """Grown while the descent crawls. The descent gives way as soon as it is complete."""
+    memory: Memory | None = None
 
     steps: int = 0
     rounds: int = 0
@@ -36,6 +38,10 @@ class Run:
     """Whether the last round left nearly the same variables free."""
     flat: bool = False
     """Whether the last Newton step sent many variables to a bound: the sign of a singular block."""
+    curvature: float = 0.0
+    """η/2 for a typical pair."""
+    gradient_pace: float = 0.0
+    """The products that conjugate gradients last needed to cut the violation by e."""
     gradients_from: int = 0
     """The round from which conjugate gradients may be tried again."""
     gradient_failures: int = 0

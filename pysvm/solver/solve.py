@@ -9,6 +9,7 @@ from pysvm.arrays import is_sparse
 from pysvm.solver.feature_route import solve_with_features
 from pysvm.solver.gram import FactorGram, Gram
 from pysvm.solver.kernel_route import solve_with_kernel
+from pysvm.solver.memory import Memory
 from pysvm.solver.problem import Dual, Settings, Solution, Stop
 from pysvm.solver.run import Run
 from pysvm.solver.tasks import Task
@@ -18,10 +19,12 @@ MIN_WIDTH, MAX_WIDTH = 8, 64
 MAX_DATA_BYTES = 56 << 20
 
 
-def solve(dual: Dual, settings: Settings, together: bool = False) -> Task[Solution]:
+def solve(
+    dual: Dual, settings: Settings, together: bool = False, memory: Memory | None = None
+) -> Task[Solution]:
     """Solve one problem. `together` says that it runs in lockstep with many others."""
     limit = 1_000_000 + 500 * len(dual.start) if settings.max_steps is None else settings.max_steps
-    run = Run(settings, dual.unit, len(dual.start), together, limit)
+    run = Run(settings, dual.unit, len(dual.start), together, limit, memory=memory)
     if not math.isfinite(dual.gram.roughness.max()):
         offsets = (0.0,) * (1 if dual.second_group is None else 2)
         return Solution(dual.start, dual.linear, offsets, math.nan, math.inf, Stop.OVERFLOW, 0, 0.0)

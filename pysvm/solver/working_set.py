@@ -25,16 +25,18 @@ def choose(
     if survey.free_count > max_free:
         free = chosen.nonzero()[0]
         chosen[free[_scatter(len(free), turn).argpartition(max_free)[max_free:]]] = False
-    # The very worst tend to be neighbours, which one step cures together, so ranks are blurred.
-    lift = _scatter(len(chosen), turn) * (blur * survey.violation)
-    lift[chosen] = np.inf
-    ranks = lift - survey.pressure
+    share = max(newcomers // len(survey.pressure), 1)
     # Variables far from violating would only make the block bigger.
-    ranks[survey.pressure < survey.thresholds(reach * survey.violation)] = np.inf
-    share = min(max(newcomers // len(ranks), 1), len(chosen) - 1)
-    for side in ranks:
-        best = _lowest(side, share)
-        chosen[best[side[best] < np.inf]] = True
+    near = survey.pressure >= survey.thresholds(reach * survey.violation)
+    near &= ~chosen
+    for pressure, eligible in zip(survey.pressure, near, strict=True):
+        best = eligible.nonzero()[0]
+        if len(best) > share:
+            # The very worst tend to be neighbours, which one step cures together: so the blur.
+            ranks = _scatter(len(best), turn) * (blur * survey.violation)
+            ranks -= pressure[best]
+            best = best[_lowest(ranks, share)]
+        chosen[best] = True
     chosen[survey.worst] = True
     return chosen.nonzero()[0]
 

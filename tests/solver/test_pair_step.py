@@ -9,7 +9,7 @@ def problem(seed, linear=False):
     X, signs = labelled_rows(30, 3, seed=seed)
     K = X @ X.T if linear else rbf_matrix(X, 0.5)
     bounds = np.minimum(2 * signs, 0), np.maximum(2 * signs, 0)
-    return K, (half_curvatures(K.copy()), signs.copy(), np.zeros(30), *bounds)
+    return K, (half_curvatures(K, np.empty_like(K)), signs.copy(), np.zeros(30), *bounds)
 
 
 @pytest.mark.parametrize("linear", [False, True])
@@ -46,6 +46,6 @@ def test_problems_in_lockstep_take_the_steps_that_they_take_alone():
 def test_a_pair_with_no_curvature_goes_to_its_bounds():
     signs = np.array([1.0, -1.0])
     bounds = np.array([0, -3.0]), np.array([3.0, 0])
-    smo = PairStep(half_curvatures(np.ones((2, 2))), signs, np.zeros(2), *bounds)
+    smo = PairStep(np.zeros((2, 2)), signs, np.zeros(2), *bounds)
     smo.step()
     assert smo.beta.tolist() == [3, -3]

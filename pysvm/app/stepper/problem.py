@@ -24,7 +24,7 @@ class Problem:
         K = kernel.block(X, X)
         self.convex = Gram.of(kernel, X).is_convex()
         self.first_row = K[0].copy()
-        self._curvatures = half_curvatures(K)
+        self._curvatures = half_curvatures(K, K)
 
     def pair_step(self, beta: Floats, scores: Floats) -> PairStep:
         """The solver's own step, standing at a copy of this point."""
