@@ -9,6 +9,7 @@ import numpy as np
 from pysvm.data.reading import is_source, read_table
 from pysvm.data.table import Table
 from pysvm.solver import finish
+from pysvm.workflow.processes import scored_cells
 from pysvm.workflow.sample import Sample
 from pysvm.workflow.search import Cell, Grid, Search, best_cell, classifies, default_scoring, expand
 from pysvm.workflow.targets import Task
@@ -55,6 +56,7 @@ def grid_search(
     seed: int = 0,
     scoring: str | None = None,
     refit: bool = True,
+    n_jobs: int | None = None,
     callback: Callable[[dict[str, Any], Cell], object] | None = None,
 ) -> SearchResult:
     """Score every combination in `grid` by cross-validation, and refit the best on all the rows.
@@ -62,7 +64,8 @@ def grid_search(
     `X` and `y` are arrays, or a table or file and the name of its target; preprocessing is then
     fitted inside each fold. `cv` is a number of stratified, shuffled folds, or explicit (train,
     test) row numbers, or a scikit-learn splitter. `callback(params, cell)` hears of each candidate
-    as it finishes; if it returns True the search stops there and keeps what is done.
+    as it finishes; if it returns True the search stops there and keeps what is done. `n_jobs`
+    is a number of processes to share the search among, or -1 for one a core.
     """
     sample = None
     if is_source(X) and (y is None or isinstance(y, str)):
@@ -78,7 +81,7 @@ def grid_search(
         # A misspelt name is the caller's slip, not one candidate's failure.
         _with(estimator, candidate)
     cells = []
-    for cell in filter(None, search.steps()):
+    for cell in scored_cells(search, n_jobs):
         cells.append(cell)
         if callback and callback(search.candidates[cell.candidate], cell) is True:
             break

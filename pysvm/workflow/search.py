@@ -95,10 +95,10 @@ class Search:
 
     def steps(self, indices: Sequence[int] | None = None) -> Generator[Cell | None, None, None]:
         """Score these candidates, or all. Yields each cell once, and None at every pause."""
-        chosen = range(len(self.candidates)) if indices is None else indices
+        chosen = dict.fromkeys(range(len(self.candidates)) if indices is None else indices)
         costly = [at for at in chosen if self._C(at) > self.costly_C]
         cells = {}
-        for cell in self._scored(sorted(set(chosen) - set(costly))):
+        for cell in self._scored([at for at in chosen if at not in costly]):
             yield cell
             if cell:
                 cells[cell.candidate] = cell

@@ -45,14 +45,14 @@ def folds_of(case: Loaded) -> list[tuple[Any, Any]]:
 def _search(library: str, case: Loaded) -> Scored:
     model, grid = build(library, "SVC", {}), grid_around(case.params["gamma"])
     folds = folds_of(case)
+    cores = int(os.environ["OMP_NUM_THREADS"])
     if library == PYSVM:
-        run = partial(pysvm.grid_search, model, grid, cv=folds, refit=False)
+        run = partial(pysvm.grid_search, model, grid, cv=folds, refit=False, n_jobs=cores)
     else:
         from joblib import parallel_config
 
         # LIBSVM releases the interpreter lock, so threads serve and nothing is spent on start-up.
         parallel_config(backend="threading")
-        cores = int(os.environ["OMP_NUM_THREADS"])
         run = GridSearchCV(model, grid, cv=folds, refit=False, n_jobs=cores).fit
     return best_time(lambda: run(case.X, case.y).cv_results_["mean_test_score"])
 
@@ -85,7 +85,7 @@ JOBS = [
         "grid",
         "7 × 7 grid, 5 folds",
         "`pysvm.grid_search` beside `GridSearchCV(SVC())` on the same folds, with C from 1/16 to "
-        '256 and γ from 1/256 to 16 times "scale". On all cores GridSearchCV has a job a core.',
+        '256 and γ from 1/256 to 16 times "scale". On all cores both have a job a core.',
         _compare,
         (Goal((SKLEARN,), 5),),
     )

@@ -89,6 +89,21 @@ def test_pieces_run_apart_give_the_cells_of_the_whole():
     assert best_cell(apart) == best_cell(reversed(apart))
 
 
+@pytest.mark.native
+@pytest.mark.filterwarnings("error")
+def test_several_processes_give_the_cells_of_one_and_can_be_stopped():
+    grid = {"C": [0.1, 10], "gamma": [0.01, 0.1, 1]}
+    alone, shared = (grid_search(SVC(tol=1e-6), grid, X, y, n_jobs=n) for n in (None, 2))
+    assert shared.cells == alone.cells
+    assert len(grid_search(SVC(), grid, X, y, n_jobs=2, callback=lambda *_: True).cells) == 1
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, "all"])
+def test_a_senseless_number_of_jobs_is_refused(n_jobs):
+    with pytest.raises(InputError, match="n_jobs must be"):
+        grid_search(SVC(), GRID, X, y, n_jobs=n_jobs)
+
+
 def test_a_cancelled_search_keeps_what_is_done():
     heard = []
     result = grid_search(

@@ -98,7 +98,9 @@ const jobs = {
           };
           const drain = async (worker) => {
             await worker("workbench_search.join", shared);
-            for (let candidates = pieces.shift(); candidates; candidates = pieces.shift()) {
+            while (pieces.length > 0) {
+              const share = Math.ceil(pieces.length / (2 * workers - 1));
+              const candidates = pieces.splice(0, share).flat();
               await worker("workbench_search.run_piece", { candidates }, note);
             }
           };
