@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ from numpy.typing import NDArray
 from pysvm.arrays import Floats, Indices
 from pysvm.estimators.canonical import Copies
 from pysvm.estimators.formulations import Answer
+from pysvm.estimators.machines import PicklesFieldsOnly
 from pysvm.estimators.training_set import Part, rows_of
 from pysvm.solver import Stop
 
+_STATES = np.array(["inactive", "free", "bounded"])
+
 
 @dataclass(frozen=True)
-class RowRecord:
+class RowRecord(PicklesFieldsOnly):
     """A machine's distinct rows, with values for the few that have a coefficient or slack."""
 
     copies: Copies
@@ -25,6 +29,11 @@ class RowRecord:
     active: Indices
     coefficients: Floats
     slack: Floats
+
+    @cached_property
+    def given_rows(self) -> tuple[Indices, Indices, Floats]:
+        """The caller's rows: their numbers, their distinct rows' positions, and their shares."""
+        return self.copies.of(rows_of(self.runs))
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Certificate:
     @property
     def rows(self) -> Indices:
         """The numbers of the training rows that this machine saw, ascending."""
-        return self._record.copies.of(rows_of(self._record.runs))[0]
+        return self._record.given_rows[0].copy()
 
     @property
     def coefficients(self) -> Floats:
@@ -88,19 +97,25 @@ class Certificate:
         """Each row is "inactive" (α = 0), "bounded" (α at its bound) or "free" (between)."""
         alpha = np.abs(self._filled(self._record.coefficients))
         states = (alpha > 0).astype(np.int8) + (alpha >= self._bounds() * (1 - 1e-12))
-        return np.array(["inactive", "free", "bounded"]).take(self._per_row(states))
+        return _STATES[self._per_row(states)]
 
     def _bounds(self) -> Floats:
-        rows, weights = rows_of(self._record.runs), self._record.weights
-        return self.C * (np.ones(len(rows)) if weights is None else weights[rows])
+        runs, weights = self._record.runs, self._record.weights
+        if weights is None:
+            return np.full(self._size, float(self.C))
+        return self.C * weights[rows_of(runs)]
+
+    @property
+    def _size(self) -> int:
+        return sum(run.stop - run.start for run in self._record.runs)
 
     def _filled(self, values: Floats) -> Floats:
-        full = np.zeros(sum(run.stop - run.start for run in self._record.runs))
+        full = np.zeros(self._size)
         full[self._record.active] = values
         return full
 
     def _per_row(self, values: NDArray[Any], *, shared: bool = False) -> NDArray[Any]:
-        _, positions, shares = self._record.copies.of(rows_of(self._record.runs))
+        _, positions, shares = self._record.given_rows
         return np.asarray(values[positions] * shares if shared else values[positions])
 
 

@@ -18,8 +18,9 @@ from pysvm.solver.gram import LiftedGram, StoredGram
 from pysvm.solver.precision import large_enough_for_single
 from pysvm.solver.row_cache import computed_square
 
-# Cheaper entries are as quickly computed again. A larger pair may need only a few of its rows.
-LEAST_ENTRY_COST = 8 * costs.ELEMENT
+# Cheaper entries, or a cheaper matrix, are as quickly computed again.
+LEAST_ENTRY_COST, LEAST_COST = 8 * costs.ELEMENT, 40 * costs.PAIR_STEP
+# A larger pair may need only a few of its rows.
 MOST_ROWS = 1000 if IN_BROWSER else 1600
 
 
@@ -27,7 +28,8 @@ class ClassPairs:
     """Solves `width` pairs at a time, each within `budget`."""
 
     def __init__(self, gram: LiftedGram, size: int, count: int, budget: Budget) -> None:
-        self.width, self.budget = budget.divide(count, size, (8 if IN_BROWSER else 4) * size)
+        # Priced above their size, since lockstep pays only while the matrices stay in cache.
+        self.width, self.budget = budget.divide(count, size, 16 * size)
         narrow = not IN_BROWSER and large_enough_for_single(size, self.budget.together)
         self._exact, self._gram = gram, (narrow and gram.single()) or gram
         self._squares: dict[int, Floats] = {}
@@ -41,7 +43,8 @@ class ClassPairs:
         size = max(len(part.targets) for part in job.parts)
         squares = sum((run.stop - run.start) ** 2 for run in class_runs(job.data.targets))
         left = job.budget.less(squares + size**2)
-        if left is None or gram.entry_cost < LEAST_ENTRY_COST or size > MOST_ROWS:
+        dear = gram.entry_cost > LEAST_ENTRY_COST and size**2 * gram.entry_cost > LEAST_COST
+        if left is None or not dear or size > MOST_ROWS:
             return None
         return cls(gram, size, len(job.parts), left)
 

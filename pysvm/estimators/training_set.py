@@ -89,7 +89,7 @@ class Part:
     sign: float = 1.0
     """-1 where the solver's +1 class, which names play no part in choosing, is `negative`."""
 
-    @property
+    @cached_property
     def rows(self) -> Indices:
         return rows_of(self.runs)
 

@@ -16,7 +16,7 @@ from pysvm.solver import costs
 from pysvm.solver.pair_step import PairStep, half_curvatures
 
 MIN_BATCH = 6
-MAX_BATCH_VARIABLES = 10_000
+MAX_BATCH_VARIABLES = 14_000
 MAX_PADDING = 240
 # A batch ends when only this share of it is unfinished.
 STRAGGLERS = 0.22
