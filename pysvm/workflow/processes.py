@@ -16,10 +16,12 @@ def scored_cells(search: Search, n_jobs: int | None) -> Iterator[Cell]:
         yield from filter(None, search.steps())
         return
     # Solving is mostly Python, so threads would only take turns.
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
-    shares = _dealt(search.pieces(), effective_n_jobs(n_jobs))
-    parallel = Parallel(max(len(shares), 1), return_as="generator_unordered")
+    # BLAS threads that outnumber the cores wait on one another, and make a search far slower.
+    with parallel_config("loky", inner_max_num_threads=1):
+        shares = _dealt(search.pieces(), effective_n_jobs(n_jobs))
+        parallel = Parallel(max(len(shares), 1), return_as="generator_unordered")
     done = parallel(delayed(_cells_of)(search, share) for share in shares)
     try:
         for cells in done:

@@ -48,6 +48,8 @@ def _search(library: str, case: Loaded) -> Scored:
     cores = int(os.environ["OMP_NUM_THREADS"])
     if library == PYSVM:
         run = partial(pysvm.grid_search, model, grid, cv=folds, refit=False, n_jobs=cores)
+        # joblib keeps its processes, so only a program's first search waits for them.
+        pysvm.grid_search(model, grid, case.X[::20], case.y[::20], cv=2, n_jobs=cores)
     else:
         from joblib import parallel_config
 
@@ -85,7 +87,8 @@ JOBS = [
         "grid",
         "7 × 7 grid, 5 folds",
         "`pysvm.grid_search` beside `GridSearchCV(SVC())` on the same folds, with C from 1/16 to "
-        '256 and γ from 1/256 to 16 times "scale". On all cores both have a job a core.',
+        '256 and γ from 1/256 to 16 times "scale". On all cores both have a job a core: threads '
+        "for GridSearchCV, and for pysvm processes that have been started already.",
         _compare,
         (Goal((SKLEARN,), 5),),
     )
