@@ -97,7 +97,7 @@ class Certificate:
         """Each row is "inactive" (α = 0), "bounded" (α at its bound) or "free" (between)."""
         alpha = np.abs(self._filled(self._record.coefficients))
         states = (alpha > 0).astype(np.int8) + (alpha >= self._bounds() * (1 - 1e-12))
-        return _STATES[self._per_row(states)]
+        return np.asarray(_STATES[self._per_row(states)])
 
     def _bounds(self) -> Floats:
         runs, weights = self._record.runs, self._record.weights

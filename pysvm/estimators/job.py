@@ -26,7 +26,9 @@ class Job:
     def divide(self, problems_a_part: int = 1) -> tuple[int, Budget]:
         """How many problems to run at once, and the budget of each."""
         size = max(len(part.targets) for part in self.parts)
-        return self.budget.divide(problems_a_part * len(self.parts), size, self.gram.row_bytes)
+        # Room to keep dear entries is worth more than a wide lockstep.
+        row_bytes = self.gram.row_bytes + (4 * size if self.gram.is_dear else 0)
+        return self.budget.divide(problems_a_part * len(self.parts), size, row_bytes)
 
     def stored(self) -> Task["Job"]:
         """The same job with its Gram matrix computed once, if there is room."""

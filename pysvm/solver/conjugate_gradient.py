@@ -17,6 +17,9 @@ from pysvm.solver.blocks import Block
 from pysvm.solver.feasible import with_sums_of
 from pysvm.solver.tasks import PAUSE, Task
 
+# A pace, in products to cut the violation by e, at which the method needs no help.
+WELL_CONDITIONED = 6
+
 
 def iteration_cost(size: int) -> float:
     return 3 * costs.PAIR_STEP + size**2 * costs.READ

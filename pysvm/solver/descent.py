@@ -42,6 +42,7 @@ class Descent:
             self.survey = survey = active.survey()
             run.noise = max(run.noise, ROUNDING[self._dtype] * math.sqrt(self._squared_size()))
             run.first_violation = run.first_violation or survey.violation
+            run.largest_violation = max(run.largest_violation, survey.violation)
             target, support = run.target(survey), self._support()
 
             stop = self._verdict(survey, target)

@@ -13,7 +13,8 @@ import numpy as np
 from pysvm.arrays import Indices
 from pysvm.products import IN_BROWSER
 from pysvm.solver.active_set import ActiveSet
-from pysvm.solver.conjugate_gradient import iteration_cost, likely_pace
+from pysvm.solver.conjugate_gradient import WELL_CONDITIONED, iteration_cost, likely_pace
+from pysvm.solver.every_row import nearly_every_row
 from pysvm.solver.newton import likely_pivots, newton_cost
 from pysvm.solver.rounds import Round, gradient_round, newton_round, newton_round_cost, pair_round
 from pysvm.solver.row_cache import RowCache
@@ -107,15 +108,7 @@ class Planner:
 
     def _on_working_set(self, survey: Survey, target: float) -> Task[None]:
         run, gradients = self._run, self._gradients_will_pay(survey)
-        chosen = None if self._whole else self._working_set(survey, gradients)
-        if chosen is None or len(chosen) > 0.85 * len(survey.free):
-            chosen, block_target = np.arange(len(survey.free)), 0.9 * target
-        else:
-            share = GRADIENT_SHARE if gradients else PAIR_SHARE
-            if gradients and run.settled:
-                share /= 20  # a restart would forget the directions
-            block_target = max(0.7 * target, share * survey.violation)
-
+        chosen, block_target = self._block(survey, target, gradients)
         method = gradient_round if gradients else pair_round
         done = yield from method(
             self._active, chosen, block_target, run, self._news(survey, target)
@@ -129,10 +122,24 @@ class Planner:
             run.settled = 20 * done.woken < survey.free_count
             # Work that wakes new variables is no zigzag, and a Newton step would not save it.
             waking = done.woken / (survey.free_count if gradients else max(done.steps, 1))
-            run.newton_credit += done.cost * max(0.0, 1 - 3 * waking)
+            if not gradients or run.gradient_pace > WELL_CONDITIONED:
+                run.newton_credit += done.cost * max(0.0, 1 - 3 * waking)
         elif gradients:
             run.gradient_failures += 1
             run.gradients_from = run.rounds + 4**run.gradient_failures
+
+    def _block(self, survey: Survey, target: float, gradients: bool) -> tuple[Indices, float]:
+        """The variables to work on, and the violation to reach among them."""
+        run, size, last = self._run, len(survey.free), self._last
+        spreading = gradients and last and last.woken > 0.9 * last.resting
+        if spreading and (every := nearly_every_row(self._active, survey, run)) is not None:
+            return every, 0.9 * target
+        if self._whole or len(chosen := self._working_set(survey, gradients)) > 0.85 * size:
+            return np.arange(size), 0.9 * target
+        share = GRADIENT_SHARE if gradients else PAIR_SHARE
+        if gradients and run.settled:
+            share /= 20  # a restart would forget the directions
+        return chosen, max(0.7 * target, share * survey.violation)
 
     def _gradients_will_pay(self, survey: Survey) -> bool:
         run, free = self._run, survey.free_count

@@ -26,11 +26,16 @@ class RowCache:
 
     def _clear(self) -> None:
         self._used = self._clock = 0
+        self._store = np.empty((0, self.gram.size), self.gram.dtype)
         if self._capacity:
-            self._store = np.empty((0, self.gram.size), self.gram.dtype)
             self._slot_of = np.full(self.gram.size, -1)
             self._row_in = np.zeros(self._capacity, np.intp)
             self._last_use = np.zeros(self._capacity, np.intp)
+
+    def give_way(self) -> None:
+        """Keep no more rows, so that a block can have the budget."""
+        self._capacity = 0
+        self._clear()
 
     def product_cost(self, count: int) -> float:
         """Seconds for a product with this many rows that have been used before."""
@@ -85,6 +90,8 @@ class RowCache:
             return (yield from computed_square(gram, rows))
         slots = self._slot_of[rows]
         kept, fresh = np.flatnonzero(slots >= 0), np.flatnonzero(slots < 0)
+        if len(fresh) > 2 * len(kept):
+            return (yield from computed_square(gram, rows))
         block = np.empty((len(rows), len(rows)), gram.dtype)
         for span in self._batches(len(kept)):
             block[kept[span]] = gather(self._store, slots[kept[span]], rows)

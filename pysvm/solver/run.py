@@ -34,6 +34,7 @@ class Run:
     noise: float = 0.0
     """An estimate of the rounding error in the scores."""
     first_violation: float = 0.0
+    largest_violation: float = 0.0
     settled: bool = False
     """Whether the last round left nearly the same variables free."""
     flat: bool = False
@@ -62,9 +63,13 @@ class Run:
         """Two thirds of the memory. The other third is for one block at a time."""
         return 2 * self.settings.cache_bytes // 3
 
+    @property
+    def block_bytes(self) -> int:
+        return self.settings.cache_bytes - self.row_cache_bytes
+
     def largest_block(self, bytes_per_entry: int) -> int:
         # Problems in lockstep take turns at large blocks, and at least eight share the memory.
-        spare = self.settings.cache_bytes * (8 if self.together else 1) // 3
+        spare = self.block_bytes * (8 if self.together else 1)
         return max(math.isqrt(spare // bytes_per_entry), 400)
 
     def after_interior_point(self, iterations: int) -> None:

@@ -25,12 +25,15 @@ def choose(
     if survey.free_count > max_free:
         free = chosen.nonzero()[0]
         chosen[free[_scatter(len(free), turn).argpartition(max_free)[max_free:]]] = False
-    share = max(newcomers // len(survey.pressure), 1)
     # Variables far from violating would only make the block bigger.
     near = survey.pressure >= survey.thresholds(reach * survey.violation)
     near &= ~chosen
-    for pressure, eligible in zip(survey.pressure, near, strict=True):
-        best = eligible.nonzero()[0]
+    sides = sorted(enumerate(row.nonzero()[0] for row in near), key=lambda side: len(side[1]))
+    for served, (side, best) in enumerate(sides):
+        # A side with few violators leaves its places to the others.
+        share = max(newcomers // (len(sides) - served), 1)
+        pressure = survey.pressure[side]
+        newcomers -= min(share, len(best))
         if len(best) > share:
             # The very worst tend to be neighbours, which one step cures together: so the blur.
             ranks = _scatter(len(best), turn) * (blur * survey.violation)

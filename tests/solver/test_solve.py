@@ -25,6 +25,7 @@ from pysvm.solver import Dual, Gram, Settings, Stop, drive, finish, gather, solv
         pytest.param(1500, 2, 1, 1, 5_000, id="shrinking"),
         pytest.param(900, 20, 0.05, 30, 20_000, id="many free"),
         pytest.param(600, 150, 0.005, 3, 10_000, id="dear entries"),
+        pytest.param(1500, 40, 0.1, 10, 5_000, id="every row free"),
         pytest.param(500, 6, 0.1, 1e4, 100_000, id="badly conditioned"),
         pytest.param(600, 2, 0.5, 1e7, 30_000, id="low rank"),
         pytest.param(1500, 10, 1e-4, 30, 10_000, id="nearly constant kernel"),
@@ -132,11 +133,14 @@ def test_a_solve_pauses_often_and_its_progress_never_falls():
 
 
 @pytest.mark.native
-@pytest.mark.parametrize(("shape", "tol"), [((8000, 150), 1e-3), ((3000, 80), 1e-6)])
-def test_memory_stays_near_the_cache_size(shape, tol):
+@pytest.mark.parametrize(
+    ("shape", "tol"), [((8000, 150), 1e-3), ((3000, 80), 1e-6), ((2000, 150), 1e-3)]
+)
+@pytest.mark.parametrize("spread", [1, 5])
+def test_memory_stays_near_the_cache_size(shape, tol, spread):
     X, signs = labelled_rows(*shape)
     tracemalloc.start()
-    solved(rbf_classification(X, signs, 1 / shape[1], 3), cache_bytes=20 << 20, tol=tol)
+    solved(rbf_classification(X, signs, spread / shape[1], 3), cache_bytes=20 << 20, tol=tol)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < (20 << 20) + 4 * X.nbytes
