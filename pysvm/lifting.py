@@ -57,15 +57,13 @@ class Lifted:
         if is_sparse(rows):
             table = points = rows * scale
         else:
-            points = rows * scale if origin is None else rows - origin
-            if origin is not None:
-                points *= scale
-            table = np.ones((rows.shape[0], rows.shape[1] + 2))
-            table[:, :-2] = points
+            table = np.empty((rows.shape[0], rows.shape[1] + 2))
+            points = np.subtract(rows, 0 if origin is None else origin, out=table[:, :-2])
+            points *= scale
         shifts = -0.5 * squared_norms(points) if shift is None else np.full(rows.shape[0], shift)
         if is_sparse(rows):
             return cls(table, shifts)
-        table[:, -2] = shifts
+        table[:, -2], table[:, -1] = shifts, 1
         return cls(table)
 
     def __len__(self) -> int:

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Generator
+from itertools import chain
 from typing import TypeVar
 
 from pysvm.app.field import Plain
 from pysvm.app.workbench_job import MOST_TRAINING_ROWS, experiment_of, fingerprint, replayed
 from pysvm.app.workbench_model import with_progress
 from pysvm.kernels import KERNELS
+from pysvm.lifting import spans
 from pysvm.workflow.default_grid import GAMMA_COUNT
 from pysvm.workflow.experiment import Experiment
 from pysvm.workflow.model_file import dumps
@@ -21,7 +23,7 @@ SUBSAMPLE_SECONDS = 90
 # A fit computes a support vector's kernel row about this many times.
 KERNEL_PASSES = 2
 # Warm starts and shared kernel matrices make a fit within a search this much of one alone.
-SHARE_IN_SEARCH = 0.5
+SHARE_IN_SEARCH = 0.4
 # A search has few pieces, of unequal length.
 MOST_SPEED_UP = 4
 SCORE_NAMES = {"accuracy": "Accuracy (%)", "balanced_accuracy": "Balanced accuracy (%)", "r2": "R²"}
@@ -69,7 +71,7 @@ def plan(job: Plain) -> Plain:
     return {
         "fingerprint": fingerprint(experiment),
         "maps": maps,
-        "pieces": _likeliest_first(pieces_of(candidates)),
+        "pieces": pieces_for_pool(candidates, len(experiment.tuning_sample)),
         "method": f"{SCORE_NAMES[recipe.scoring]} by {recipe.folds}-fold cross-validation on "
         f"{len(experiment.tuning_sample):,} training rows.",
         "percent": recipe.scoring != "r2",
@@ -104,6 +106,13 @@ def _fit_seconds(experiment: Experiment) -> Generator[None, None, Callable[[floa
         return took + per_row * (count - len(pilot)) + pairs * max(0.0, ratio**2 - ratio)
 
     return seconds
+
+
+def pieces_for_pool(candidates: list[Plain], rows: int) -> list[list[int]]:
+    """What a worker takes at a time. On few rows that is several kernels, fitted in lockstep."""
+    pieces = _likeliest_first(pieces_of(candidates))
+    kernels = 8 if rows <= 600 else 3 if rows <= 1100 else 1
+    return [list(chain(*pieces[span])) for span in spans(len(pieces), kernels)]
 
 
 def _likeliest_first(pieces: list[list[int]]) -> list[list[int]]:

@@ -95,6 +95,13 @@ class Gram(ABC):
         pieces = (np.arange(span.start, span.stop) for span in spans(self.size, 64))
         return np.concatenate([self.block(rows, rows).diagonal() for rows in pieces])
 
+    @cached_property
+    def typical_curvature(self) -> float:
+        """The mean η/2 over the pairs of a few rows."""
+        sample = np.arange(0, self.size, self.size // 16 + 1)
+        block = self.block(sample, sample)
+        return abs(float(block.trace() / len(block) - block.sum() / block.size))
+
     def single(self) -> "Gram | None":
         """The same matrix computed in float32, if that is possible."""
         return None

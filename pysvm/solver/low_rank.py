@@ -33,7 +33,7 @@ class PivotedCholesky:
     def grow(self, budget: float, target: float) -> Task[bool]:
         """Add columns while a solve on enough of them may fit the budget; say if they suffice."""
         size = self._gram.size
-        while self._needed <= self._max_rank and interior_cost(size, self._needed) <= budget:
+        while self._needed <= self._max_rank and self._price(self._needed) <= budget:
             if not self._rank:
                 self._start(target)
             goal = min(self._max_rank, self._rank + max(self._rank // 3, 8))
@@ -49,6 +49,11 @@ class PivotedCholesky:
             likely = int(goal * to_fall / max(fallen, to_fall / 8, 1e-9))
             self._needed = max(goal + 1, min(likely, self._gram.rank_bound))
         return False
+
+    def _price(self, rank: int) -> float:
+        # Rows that are computed one at a time cost several times as much as rows in a tile.
+        size = self._gram.size
+        return interior_cost(size, rank) + 8 * rank * size * self._gram.entry_cost
 
     def _start(self, target: float) -> None:
         # Moving the origin of feature space to row 0 changes no step, and removes a common offset.

@@ -150,7 +150,7 @@ class Planner:
         if free > FREE_FOR_GRADIENTS_ALWAYS:
             return True
         size = float(np.abs(self._active.beta[survey.free]).sum()) / free
-        pace = max(run.gradient_pace, likely_pace(size * run.curvature))
+        pace = max(run.gradient_pace, likely_pace(size * self._active.cache.gram.typical_curvature))
         by_newton = newton_cost(free, free + 100, likely_pivots(free))
         return 5 * pace * iteration_cost(free + 60) < by_newton
 

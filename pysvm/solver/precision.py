@@ -16,17 +16,30 @@ from pysvm.solver.tasks import Task
 
 
 def descend_from(start: Floats, dual: Dual, run: Run) -> Task[Solution]:
+    if run.memory is None:
+        return (yield from _in_each_precision(start, None, dual, run))
+    known = run.memory.part_of(start)
+    if known and not known.noise < run.target_at(run.memory.offsets) / 4:
+        known = None
+    solution = yield from _in_each_precision(start, known, dual, run)
+    if solution.stop is Stop.CONVERGED:
+        run.memory.last = Known(solution.beta, dual.linear - solution.scores, run.noise)
+        run.memory.offsets = solution.offsets
+    return solution
+
+
+def _in_each_precision(start: Floats, known: Known | None, dual: Dual, run: Run) -> Task[Solution]:
     roughness = dual.per_variable(dual.gram.roughness)
     single = dual.gram.single() if _single_is_promising(start, dual, roughness, run) else None
     if single is not None:
-        solution = yield from _descend(single, start, dual, roughness, run)
+        solution = yield from _descend(single, start, known, dual, roughness, run)
         if solution.stop not in (Stop.PRECISION, Stop.OVERFLOW) and _bears_out(solution, dual, run):
             return solution
-        start = solution.beta if np.isfinite(solution.beta).all() else start
-    solution = yield from _descend(dual.gram, start, dual, roughness, run)
+        start, known = solution.beta if np.isfinite(solution.beta).all() else start, None
+    solution = yield from _descend(dual.gram, start, known, dual, roughness, run)
     if solution.stop is Stop.PRECISION and run.noise > 1e-15 * _size(solution.beta, roughness):
         # β was larger on the way than it ended, and fresh scores are free of that rounding.
-        solution = yield from _descend(dual.gram, solution.beta, dual, roughness, run)
+        solution = yield from _descend(dual.gram, solution.beta, None, dual, roughness, run)
     return solution
 
 
@@ -62,7 +75,9 @@ def _single_is_promising(start: Floats, dual: Dual, roughness: Floats, run: Run)
     return ROUNDING[np.float32] * _size(likely, roughness) < run.settings.tol / 4
 
 
-def _descend(gram: Gram, start: Floats, dual: Dual, roughness: Floats, run: Run) -> Task[Solution]:
+def _descend(
+    gram: Gram, start: Floats, known: Known | None, dual: Dual, roughness: Floats, run: Run
+) -> Task[Solution]:
     # In lockstep, kept rows have left the processor's cache by the time that they are needed.
     cached = gram.is_dear or not run.together
     active = ActiveSet(
@@ -77,7 +92,7 @@ def _descend(gram: Gram, start: Floats, dual: Dual, roughness: Floats, run: Run)
     )
     descent = Descent(active, run)
     rest, run.noise = active.beta, 0.0
-    if known := _recalled(start, run):
+    if known:
         rest, run.noise = start - known.beta, known.noise
         active.scores -= known.effect
     if len(support := rest.nonzero()[0]):
@@ -88,21 +103,8 @@ def _descend(gram: Gram, start: Floats, dual: Dual, roughness: Floats, run: Run)
     summing = 0.0 if isinstance(gram, FactorGram) else 4e-16 * np.abs(active.beta) @ roughness
     if stop is Stop.CONVERGED and max(run.noise, summing) > run.target(survey) / 2:
         stop = Stop.PRECISION
-    effect = dual.linear - active.scores
-    squared_norm = float(np.dot(active.beta, effect))
-    solution = solution_of(dual, active.beta, active.scores, survey, squared_norm, stop, run)
-    if run.memory and stop is Stop.CONVERGED:
-        run.memory.last = Known(active.beta, effect, run.noise)
-        run.memory.offsets = solution.offsets
-    return solution
-
-
-def _recalled(start: Floats, run: Run) -> Known | None:
-    """The part of the start whose effect is known well enough. A second descent gets none."""
-    if run.memory is None:
-        return None
-    known, run.memory.last = run.memory.part_of(start), None
-    return known if known and known.noise < run.target_at(run.memory.offsets) / 4 else None
+    squared_norm = float(np.dot(active.beta, dual.linear - active.scores))
+    return solution_of(dual, active.beta, active.scores, survey, squared_norm, stop, run)
 
 
 def solution_of(

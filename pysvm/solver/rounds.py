@@ -39,8 +39,6 @@ def pair_round(
     active: ActiveSet, chosen: Indices, target: float, run: Run, news: Request
 ) -> Task[Round]:
     block = yield from _block(active, chosen, target)
-    if not run.curvature:
-        run.curvature = abs(float(block.matrix.trace() - block.matrix[0].sum())) / len(chosen)
     # A block that takes longer is zigzagging, and the planner may know better than to go on.
     burst = int((3.6 if run.together else 1.2) * max(len(chosen), 32))
     block.max_steps = min(burst, run.max_steps - run.steps)

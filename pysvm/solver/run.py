@@ -39,8 +39,6 @@ class Run:
     """Whether the last round left nearly the same variables free."""
     flat: bool = False
     """Whether the last Newton step sent many variables to a bound: the sign of a singular block."""
-    curvature: float = 0.0
-    """η/2 for a typical pair."""
     gradient_pace: float = 0.0
     """The products that conjugate gradients last needed to cut the violation by e."""
     gradients_from: int = 0

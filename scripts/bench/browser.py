@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pysvm.workflow.search import expand, pieces_of
+from pysvm.app.workbench_training import pieces_for_pool
+from pysvm.workflow.search import expand
 from scripts.bench import cold_start
 from scripts.bench import datasets as data
 from scripts.bench.cases import Case, Loaded, load
@@ -100,7 +101,8 @@ def _search(case: Loaded, workers: int) -> dict[str, Any]:
     ]
     recipe = {"task": "classification"}
     shared = {"recipe": recipe, "candidates": candidates, "folds": folds, "costly_C": math.inf}
-    return {"shared": shared, "pieces": pieces_of(candidates), "workers": workers}
+    pieces = pieces_for_pool(candidates, len(case.y))
+    return {"shared": shared, "pieces": pieces, "workers": workers}
 
 
 def _searches(options: Options) -> Iterator[Row]:

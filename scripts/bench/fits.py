@@ -21,6 +21,7 @@ KERNEL = [
     Case(data.clusters(5_000, 20), C=100),
     Case(data.clusters(8_000, 8), C=0.1),
     Case(data.clusters(5_000, 100), C=10),
+    Case(data.clusters(4_000, 100), gamma=0.04, C=10),
     Case(data.clusters(3_000, 784), C=1),
     Case(data.clusters(6_000, 10), kernel="poly", coef0=1, C=1),
     Case(data.clusters(4_000, 20), kernel="laplacian", gamma=0.2, C=10),

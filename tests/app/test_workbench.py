@@ -40,13 +40,13 @@ def job_for(rows, **settings):
     return {"table": held(csv_of(rows)), "test": None, "settings": SETTINGS | settings}
 
 
-def run(job, pieces=slice(None)):
+def run(job, kept=slice(None)):
     plan, cells = call("workbench_training.plan", job=job), []
     if plan["pieces"]:
         call("workbench_search.join", **call("workbench_search.begin", job=job, share=True))
-    for piece in plan["pieces"][pieces]:
+    for piece in plan["pieces"]:
         call("workbench_search.run_piece", cells, candidates=piece)
-    origin = {"job": job, "fingerprint": plan["fingerprint"], "cells": cells}
+    origin = {"job": job, "fingerprint": plan["fingerprint"], "cells": cells[kept]}
     text = call("workbench_training.fit", origin=origin)
     return {"file": held(text.encode(), "model.json"), "origin": origin}
 
@@ -73,20 +73,20 @@ def test_a_search_on_a_joined_worker_is_trains_search(rows):
 
 
 @pytest.mark.parametrize(
-    ("settings", "pieces"),
+    ("settings", "kept"),
     [
         ({"tune": True, "kernels": ["poly"], "folds": 3, "seed": 7}, slice(None)),
-        ({"tune": True, "balanced": True}, slice(1)),
+        ({"tune": True, "balanced": True}, slice(7)),
         ({"kernel": "poly", "gamma": 0.2, "degree": 2, "probability": True}, slice(None)),
         ({"target": "spend", "epsilon": 0.3, "heldOutPercent": 35, "maxRows": 30}, slice(None)),
         ({"target": "", "nu": 0.2}, slice(None)),
         ({"task": "novelty"}, slice(None)),
     ],
 )
-def test_the_python_code_repeats_any_run_of_pasted_cells(settings, pieces):
+def test_the_python_code_repeats_any_run_of_pasted_cells(settings, kept):
     job = job_for(customers(60), **settings)
     job["table"] |= {"inline": True, "options": {"kinds": {"noise": "ignored"}}}
-    model = run(job, pieces)
+    model = run(job, kept)
     result = executed(model)
     assert result.model.estimator.get_params() == estimator_of(model).get_params()
     assert result.score.value == call("workbench_report.report", model=model)["score"]["value"]

@@ -39,7 +39,7 @@ def test_labels_follow_the_exact_sign_however_near_the_boundary(kernel, model):
     assert (model.predict(rows) == np.sign(values))[clear].all()
 
 
-@pytest.mark.parametrize(("each", "tol"), [(40, 1e-6), (260, 1e-3), (260, 1e-8)])
+@pytest.mark.parametrize(("each", "tol"), [(150, 1e-6), (260, 1e-3), (260, 1e-8)])
 def test_pairs_built_from_shared_squares_match_a_precomputed_matrix(each, tol):
     random = np.random.default_rng(0)
     y = np.repeat([2, 0, 1, 3], [each, each + 7, each - 9, 5])

@@ -21,6 +21,14 @@ def test_scores_stay_true_along_a_long_path(count, gamma):
         assert violation(dual, K, beta) <= 1.5e-3
 
 
+def test_float32_scores_that_fail_their_check_are_not_carried_into_float64(monkeypatch):
+    X, signs = labelled_rows(900, 4)
+    dual, single = rbf_classification(X, signs, 0.5, 5), rbf_classification(X, signs, 0.6, 5).gram
+    monkeypatch.setattr(dual.gram, "single", single.single)
+    solution = finish(drive(solve(dual, Settings(), memory=Memory())))
+    assert violation(dual, rbf_matrix(X, 0.5), solution.beta) <= 1.5e-3
+
+
 def test_only_what_differs_from_a_multiple_of_the_last_answer_is_left_to_compute():
     K, last = rbf_matrix(labelled_rows(5, 2)[0], 1), np.array([1, 0.3, -0.3, -1, 0])
     start = np.array([3, 0.3 * 3, -0.4, -3, -0.5])

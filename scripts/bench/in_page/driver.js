@@ -98,9 +98,7 @@ const jobs = {
           };
           const drain = async (worker) => {
             await worker("workbench_search.join", shared);
-            while (pieces.length > 0) {
-              const share = Math.ceil(pieces.length / (2 * workers - 1));
-              const candidates = pieces.splice(0, share).flat();
+            for (let candidates = pieces.shift(); candidates; candidates = pieces.shift()) {
               await worker("workbench_search.run_piece", { candidates }, note);
             }
           };

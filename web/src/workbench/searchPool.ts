@@ -21,10 +21,7 @@ export async function searchOnPool({ job, pieces, seconds, signal, onCell }: Poo
   const [main, ...extras] = pool.workers;
 
   async function drain(worker: Pool["workers"][number]) {
-    while (queue.length > 0) {
-      // Fits that run together share their calls, so take many pieces while many are left.
-      const share = Math.ceil(queue.length / (2 * pool.workers.length - 1));
-      const candidates = queue.splice(0, share).flat();
+    for (let candidates = queue.shift(); candidates; candidates = queue.shift()) {
       const options = { signal, onProgress: onCell };
       const piece = worker.call("workbench_search.run_piece", { candidates }, options);
       running.add(piece);
