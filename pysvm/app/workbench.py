@@ -18,7 +18,7 @@ from pysvm.workflow.default_grid import DEFAULT_KERNELS
 from pysvm.workflow.libsvm_model import is_libsvm_model
 from pysvm.workflow.targets import Task, read_target, suggest_task
 
-PREVIEW_ROWS = 30
+PREVIEW_ROWS = 20
 PREVIEW_COLUMNS = 40
 MOST_TARGETS = 2000
 MOST_NOTES = 8

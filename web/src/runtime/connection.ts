@@ -6,8 +6,6 @@ import type { FromWorker, ToWorker } from "./messages";
 import workerUrl from "./worker.ts?worker&url";
 
 export interface CallOptions<Progress = never> {
-  /** Buffers in the arguments to hand over, since copying a large one would stall the page. */
-  transfer?: Transferable[];
   signal?: AbortSignal;
   /** Gets each dict that the Python generator yields. */
   onProgress?: (progress: Progress) => void;
@@ -62,7 +60,7 @@ export class Connection {
 
   /** Only once `ready`. */
   request<T, P>(name: string, args: object, options: CallOptions<P>): Request<T> {
-    const { signal, onProgress, background = false, transfer } = options;
+    const { signal, onProgress, background = false } = options;
     const id = ++this.lastId;
     let markEnded = () => {};
     const ended = new Promise<void>((resolve) => {
@@ -76,7 +74,7 @@ export class Connection {
       try {
         if (signal?.aborted) throw abortError();
         if (this.death) throw this.death;
-        this.post({ type: "call", id, name, args, background }, transfer);
+        this.post({ type: "call", id, name, args, background });
       } catch (error) {
         markEnded();
         throw error;
@@ -104,8 +102,8 @@ export class Connection {
     this.stop(new PythonError("stopped", "Python was stopped."));
   }
 
-  private post(message: ToWorker, transfer: Transferable[] = []) {
-    this.worker.postMessage(message, transfer);
+  private post(message: ToWorker) {
+    this.worker.postMessage(message);
   }
 
   private receive(message: FromWorker) {

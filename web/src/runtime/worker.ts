@@ -62,12 +62,26 @@ async function launch(parts: Launch) {
   post({ type: "ready" });
 }
 
+/** A Blob argument is read here, since making room for a large one would stall the page. */
+async function begin({ id, name, args, background }: Extract<ToWorker, { type: "call" }>) {
+  const values = Object.entries(args);
+  try {
+    for (const entry of values) {
+      if (entry[1] instanceof Blob) entry[1] = new Uint8Array(await entry[1].arrayBuffer());
+    }
+  } catch (error) {
+    const message = `The browser could not read the file: ${(error as Error).message}`;
+    return post({ id, type: "failure", kind: "input", message });
+  }
+  return run(id, python.begin(name, Object.fromEntries(values)), background);
+}
+
 async function handle(message: ToWorker) {
   switch (message.type) {
     case "boot":
       return receiveBinaries(message);
     case "call":
-      return run(message.id, python.begin(message.name, message.args), message.background);
+      return begin(message);
     case "cancel":
       end(message.id);
       return post({ type: "cancelled", id: message.id });

@@ -16,8 +16,7 @@ async function sendChanges() {
   }
   for (const [key, blob] of files) {
     if (keys.has(key)) continue;
-    const content = new Uint8Array(await blob.arrayBuffer());
-    await call("workbench_files.put", { key, content }, { transfer: [content.buffer] });
+    await call("workbench_files.put", { key, content: blob });
     keys.add(key);
   }
 }

@@ -8,11 +8,22 @@ import type { Source } from "./work";
 
 export type Role = "table" | "test" | "newRows";
 
+const COPIED_AT_ONCE = 4_000_000;
+
 function adoptTable(table: Source) {
   cancel();
   const settings = { ...work.peek().settings, target: null, task: null, maxRows: null };
   change({ table, test: null, search: null, settings });
   tab.value = "data";
+}
+
+/** A File stops being readable once it is changed on disk. Copying it whole would stall the page. */
+async function copyOf(content: Blob): Promise<Blob> {
+  const parts: Blob[] = [];
+  for (let at = 0; at < content.size; at += COPIED_AT_ONCE) {
+    parts.push(new Blob([await content.slice(at, at + COPIED_AT_ONCE).arrayBuffer()]));
+  }
+  return new Blob(parts);
 }
 
 async function open(name: string, content: Blob, role: Role) {
@@ -22,12 +33,7 @@ async function open(name: string, content: Blob, role: Role) {
     const [size, most] = [content.size, mostBytes].map((n) => formatCount(Math.ceil(n / 1e6)));
     throw new Error(`${name} is ${size} MB, and the limit is ${most} MB. Split it into parts.`);
   }
-  // A copy, because a File stops being readable once it is changed on disk.
-  const source = {
-    ...hold(name, await new Response(content.stream()).blob()),
-    inline,
-    options: {},
-  };
+  const source = { ...hold(name, await copyOf(content)), inline, options: {} };
   try {
     const model = role === "newRows" ? work.peek().model : null;
     const kind = await ask<"table" | "model">("workbench.open_file", { source, model });
