@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from support.problems import FAMILY, blobs, problem
 
-from pysvm import SVC, NuSVC
+from pysvm import SVC, SVR, NuSVC
 from pysvm.estimators.cross_fit import Fold, Outcome, held_out_predictions
 
 
@@ -54,3 +54,17 @@ def test_kernels_that_need_no_block_of_test_rows(kernel):
     for outcome, params in zip(outcomes(SVC(kernel=kernel), path, folds), path, strict=True):
         expected = SVC(kernel="linear", **params).fit(train, y[:60]).predict(test)
         assert_allclose(outcome.predictions[0], expected)
+
+
+@pytest.mark.parametrize("epsilons", [[0.1], [0.3, 0.1]])
+def test_candidates_past_the_last_bounded_coefficient_match_their_own_fits(epsilons):
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    y, model = np.sin(X).sum(axis=1), SVR(gamma=1.0, tol=1e-7)
+    candidates = [{"C": C, "epsilon": e} for C in (0.1, 1, 30, 100, 1000) for e in epsilons]
+    events = held_out_predictions(model, candidates, [Fold(X[:45], y[:45], X[45:])])
+    outcomes = [event for event in events if isinstance(event, Outcome)]
+    assert len(outcomes) == len(candidates)
+    for index, (predicted,), _ in outcomes:
+        own = model.set_params(**candidates[index]).fit(X[:45], y[:45])
+        assert_allclose(predicted, own.predict(X[45:]), atol=1e-5)
+    assert np.abs(own.dual_coef_).max() < 30
