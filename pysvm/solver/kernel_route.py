@@ -9,9 +9,8 @@ from pysvm.solver.tasks import Task
 
 
 def solve_with_kernel(dual: Dual, run: Run) -> Task[Solution]:
-    widths = dual.upper - dual.lower
-    multiplier_size = float(widths.max()) * len(widths) ** 0.5 / 2 + 1e-300
-    run.low_rank = low_rank = PivotedCholesky(dual.gram, multiplier_size, run.settings.cache_bytes)
+    widest = float((dual.upper - dual.lower).max())
+    run.low_rank = low_rank = PivotedCholesky(dual.gram, run.size, widest, run.settings.cache_bytes)
     solution = yield from descend_from(dual.start, dual, run)
     if not low_rank.complete:
         return solution

@@ -14,12 +14,16 @@ from pysvm.solver.gram import Gram
 from pysvm.solver.interior_point import MAX_RANK, interior_cost
 from pysvm.solver.tasks import PAUSE, Task
 
+# Past this rank the method falls out of the processor's cache, and the descent nearly always wins.
+HIGH_RANK = 200
+
 
 class PivotedCholesky:
     """A factor that grows, a column at a time, as the descent earns it a budget."""
 
-    def __init__(self, gram: Gram, multiplier_size: float, memory: int) -> None:
-        self._gram, self._multiplier_size = gram, multiplier_size
+    def __init__(self, gram: Gram, variables: int, widest: float, memory: int) -> None:
+        self._gram, self._variables = gram, variables
+        self._multiplier_size = widest * variables**0.5 / 2 + 1e-300
         # The interior-point method makes a copy, and a bigger one for regression.
         self._max_rank = min(gram.size, MAX_RANK, max(memory, 1 << 26) // (32 * gram.size))
         self._columns = np.empty((0, gram.size))
@@ -51,9 +55,9 @@ class PivotedCholesky:
         return False
 
     def _price(self, rank: int) -> float:
+        solving = interior_cost(self._variables, rank) * (1 + (rank / HIGH_RANK) ** 3)
         # Rows that are computed one at a time cost several times as much as rows in a tile.
-        size = self._gram.size
-        return interior_cost(size, rank) + 8 * rank * size * self._gram.entry_cost
+        return solving + 8 * rank * self._gram.size * self._gram.entry_cost
 
     def _start(self, target: float) -> None:
         # Moving the origin of feature space to row 0 changes no step, and removes a common offset.
