@@ -7,7 +7,7 @@ additions into the product.
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from pysvm.products import inner_products
 
 # Entries in a tile: small enough to stay in the processor's cache between product and profile.
 TILE_ENTRIES = 1 << 16
+# Products with rows up to this wide are quicker when the right-hand side is stored by columns.
+NARROW = 66
 
 
 def spans(count: int, length: int) -> Iterator[slice]:
@@ -72,7 +74,12 @@ class Lifted:
     def __getitem__(self, which: Indices | slice) -> "Lifted":
         if self.sparse:
             return Lifted(self.table[which], self.shifts[which])
-        return Lifted(self.table[which] if type(which) is slice else self.table.take(which, axis=0))
+        if type(which) is not slice:
+            return Lifted(self.table.take(which, axis=0))
+        part = Lifted(self.table[which])
+        if self._partner is not None:
+            part._partner = self._partner[which]
+        return part
 
     @property
     def row_bytes(self) -> int:
@@ -83,12 +90,20 @@ class Lifted:
         """The same rows in float32."""
         return Lifted(self.table.astype(np.float32))
 
-    def _as_partner(self) -> Rows:
+    def stretches(self, length: int) -> list[tuple[slice, "Lifted"]]:
+        """Dense rows in consecutive pieces, each ready to meet many others."""
+        if not self.sparse and self.table.shape[1] <= NARROW:
+            self._as_partner("F")
+        if length >= len(self):
+            return [(slice(None), self)]
+        return [(span, self[span]) for span in spans(len(self), length)]
+
+    def _as_partner(self, order: Literal["C", "F"] = "C") -> Rows:
         """The form that meets another's table in a product."""
         if self._partner is None and self.sparse:
             self._partner = self.table.T.tocsr()
         elif self._partner is None:
-            self._partner = swapped = self.table.copy()
+            self._partner = swapped = self.table.copy(order)
             swapped[:, -2], swapped[:, -1] = 1, self.shifts
         return self._partner
 

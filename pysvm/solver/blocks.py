@@ -5,15 +5,17 @@ problems as rows of one array pays for each call once.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from pysvm.arrays import Flags, Floats
+from pysvm.arrays import Flags, Floats, Indices
 from pysvm.solver import costs
-from pysvm.solver.pair_step import PairStep, half_curvatures
+from pysvm.solver.pair_step import PairStep, PerProblem
 
 MIN_BATCH = 6
 MAX_BATCH_VARIABLES = 14_000
@@ -31,7 +33,7 @@ class Block:
     """A few variables of one problem. Solving it updates `beta`, `scores`, `steps` and `cost`."""
 
     matrix: Floats
-    """The kernel block."""
+    """The kernel block or, for pair steps, its `half_curvatures`."""
     scores: Floats
     """Up to a constant, and in the type that the steps are to work in."""
     beta: Floats
@@ -80,9 +82,7 @@ def _batches(blocks: list[Block]) -> list[list[Block]]:
 
 
 def _run_alone(block: Block) -> None:
-    K, dtype = block.matrix, block.scores.dtype
-    block.matrix = half_curvatures(K, K if K.dtype == dtype else np.empty(K.shape, dtype))
-    steppers = _steppers(block)
+    steppers = _steppers(block, block.matrix.__getitem__)
     burst = 1
     while block.steps < block.max_steps and max([s.violation() for s in steppers]) > block.target:
         burst = min(2 * burst, STEPS_BETWEEN_CHECKS, block.max_steps - block.steps)
@@ -94,21 +94,20 @@ def _run_alone(block: Block) -> None:
 
 def _run_together(blocks: list[Block]) -> None:
     """Step in lockstep until most of the blocks are done."""
-    stack = _stacked(blocks)
-    steppers = _steppers(stack)
-    targets = np.array([[block.target] for block in blocks])
+    stack, rows = _stacked(blocks)
+    steppers = _steppers(stack, rows)
+    targets = np.array([block.target for block in blocks])
     while True:
         burst = min(STEPS_BETWEEN_CHECKS // 2, stack.max_steps - stack.steps)
         _take_turns(steppers, stack.steps, burst)
         stack.steps += burst
         # Blocks that are done ride along, which only improves them.
         unfinished = reduce(np.maximum, [s.violation() for s in steppers]) > targets
-        if stack.steps == stack.max_steps or np.count_nonzero(unfinished) <= STRAGGLERS * len(
-            blocks
-        ):
+        few_left = np.count_nonzero(unfinished) <= STRAGGLERS * len(blocks)
+        if few_left or stack.steps == stack.max_steps:
             break
     step_cost = 5 * costs.PAIR_STEP / len(blocks) + 12 * costs.ELEMENT * stack.beta.shape[1]
-    betas, more = _merged_beta(stack, steppers), unfinished.ravel().tolist()
+    betas, more = _merged_beta(stack, steppers), unfinished.tolist()
     for row, block in enumerate(blocks):
         size = len(block.beta)
         block.beta, block.scores = betas[row, :size], stack.scores[row, :size]
@@ -117,34 +116,38 @@ def _run_together(blocks: list[Block]) -> None:
         block.done, block.waited = not more[row] or block.steps >= block.max_steps, 0
 
 
-def _stacked(blocks: list[Block]) -> Block:
-    """One block with a leading axis, padded with variables that cannot move."""
-    count, size = len(blocks), max(len(block.beta) for block in blocks)
-    dtype = blocks[0].scores.dtype
-    curvatures, scores = np.empty((count, size, size), dtype), np.zeros((count, size), dtype)
-    beta, lower, upper = np.zeros((3, count, size))
-    second_group = None if blocks[0].second_group is None else np.zeros((count, size), bool)
-    for row, block in enumerate(blocks):
-        used, padding = slice(len(block.beta)), slice(len(block.beta), size)
-        curvatures[row, used, padding] = 0  # the padding's own rows are never read
-        half_curvatures(block.matrix, curvatures[row, used, used])
-        scores[row, used] = block.scores
-        beta[row, used], lower[row, used], upper[row, used] = block.beta, block.lower, block.upper
-        if second_group is not None:
-            second_group[row, used] = block.second_group
+def _stacked(blocks: list[Block]) -> tuple[Block, Callable[[Indices], Floats]]:
+    """One block with a leading axis, padded with variables that cannot move; and its rows."""
+    sizes = np.array([[len(block.beta)] for block in blocks])
+    places = np.arange(sizes.max())
+    used = places < sizes
+
+    def padded(name: str) -> Any:
+        values = np.concatenate([getattr(block, name) for block in blocks])
+        table = np.zeros(used.shape, values.dtype)
+        table[used] = values
+        return table
+
+    # The matrices lie end to end, unpadded. A short row runs on into the next, to no effect.
+    spare = np.zeros(len(places), blocks[0].matrix.dtype)
+    entries = np.concatenate([*(block.matrix.ravel() for block in blocks), spare])
+    windows = sliding_window_view(entries, len(places))
+    starts = (np.cumsum(sizes**2)[:, None] + (places * used - sizes) * sizes).ravel()
+    second_group = None if blocks[0].second_group is None else padded("second_group")
     max_steps = min(block.max_steps - block.steps for block in blocks)
-    return Block(curvatures, scores, beta, lower, upper, second_group, 0.0, max_steps)
+    vectors = map(padded, ("scores", "beta", "lower", "upper"))
+    return Block(entries, *vectors, second_group, 0.0, max_steps), lambda at: windows[starts[at]]
 
 
-def _steppers(block: Block) -> list[PairStep]:
-    """One for each group, once the matrix holds curvatures; they share the scores."""
+def _steppers(block: Block, rows: Callable[[PerProblem], Floats]) -> list[PairStep]:
+    """One for each group; they share the scores."""
     bounds = [(block.lower, block.upper)]
     if block.second_group is not None:
         bounds = [
             (np.where(member, block.lower, block.beta), np.where(member, block.upper, block.beta))
             for member in (~block.second_group, block.second_group)
         ]
-    return [PairStep(block.matrix, block.scores, block.beta, *pair, STRETCH) for pair in bounds]
+    return [PairStep(rows, block.scores, block.beta, *pair, STRETCH) for pair in bounds]
 
 
 def _take_turns(steppers: list[PairStep], done: int, count: int) -> None:

@@ -197,12 +197,13 @@ class LiftedGram(Gram):
         else:
             height = max(min(4 * columns.table.shape[1], 512), 32)
             entries = TILE_ENTRIES * 8 // columns.table.itemsize
-            height = max(height, entries // len(columns))
-            width = max(entries // min(height, max(len(rows), 1)), MIN_TILE_WIDTH)
+            height = max(height, entries // (len(columns) + 64))
+            # The rows of a tile whose width is a power of two compete for the same cache lines.
+            width = max(entries // min(height, max(len(rows), 1)), MIN_TILE_WIDTH) // 32 * 32 - 16
+        stretches = columns.stretches(width)
         for down in spans(len(rows), height):
             lifted = self._pick(rows[down])
-            for across in spans(len(columns), width):
-                part = columns if width >= len(columns) else columns[across]
+            for across, part in stretches:
                 yield down, across, self._kernel.between(lifted, part, self._repair)
 
     def single(self) -> Gram | None:
@@ -288,8 +289,12 @@ class StoredGram(Gram):
         whole = self._view is None and columns is rows and len(rows) == self.size
         if whole and (rows == np.arange(self.size)).all():
             return self._matrix.copy()
-        across = self._view if columns is None else self._positions(columns)
-        return gather(self._matrix, self._positions(rows), across)
+        down = self._positions(rows)
+        if columns is rows:
+            return gather_symmetric(self._matrix, down, down)
+        return gather(
+            self._matrix, down, self._view if columns is None else self._positions(columns)
+        )
 
     def diagonal(self) -> Floats:
         return self._matrix.diagonal()[self._positions(np.arange(self.size))]
@@ -338,10 +343,21 @@ def gather(matrix: Floats, rows: Indices, columns: Indices | None) -> Floats:
         return np.asarray(matrix[np.ix_(rows, columns)])
     block: Floats = np.empty((len(rows), len(columns)), matrix.dtype)
     width = matrix.shape[1]
-    many = (20 if IN_BROWSER else 8) * len(columns) > width
+    many = (20 if IN_BROWSER else 10) * len(columns) > width
     for span in spans(len(rows), max(1, (2 * TILE_ENTRIES) // (width if many else len(columns)))):
-        if many:
+        if not many:
+            block[span] = matrix.take(np.add.outer(rows[span] * width, columns))
+        elif IN_BROWSER:
             block[span] = matrix[rows[span]][:, columns]
         else:
-            block[span] = matrix.take(np.add.outer(rows[span] * width, columns))
+            # Only this mode writes straight to `block`, with a cheap check of each index.
+            matrix.take(rows[span], axis=0).take(columns, axis=1, out=block[span], mode="wrap")
     return block
+
+
+def gather_symmetric(matrix: Floats, rows: Indices, columns: Indices) -> Floats:
+    """`gather` for a block that is known to be symmetric."""
+    if IN_BROWSER and len(rows) * matrix.shape[1] <= 16 * TILE_ENTRIES:
+        # Indexing columns lays its result out by columns, which here needs no turning back.
+        return np.asarray(matrix[rows][:, columns].T)
+    return gather(matrix, rows, columns)

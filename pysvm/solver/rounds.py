@@ -12,6 +12,7 @@ from pysvm.solver.blocks import Block
 from pysvm.solver.conjugate_gradient import conjugate_gradients, iteration_cost
 from pysvm.solver.gram import ROUNDING
 from pysvm.solver.newton import MAX_FREE, likely_pivots, newton_cost, newton_steps
+from pysvm.solver.pair_step import half_curvatures
 from pysvm.solver.run import Run
 from pysvm.solver.survey import Survey
 from pysvm.solver.tasks import Request, Task
@@ -42,8 +43,11 @@ def pair_round(
     # A block that takes longer is zigzagging, and the planner may know better than to go on.
     burst = int((3.6 if run.together else 1.2) * max(len(chosen), 32))
     block.max_steps = min(burst, run.max_steps - run.steps)
-    if run.together and _single_will_do(block, run):
-        block.scores = block.scores.astype(np.float32, copy=False)
+    K = out = block.matrix
+    if run.together and K.dtype == np.float64 and _single_will_do(block, run):
+        block.scores, out = block.scores.astype(np.float32), np.empty(K.shape, np.float32)
+    block.matrix = half_curvatures(K, out)
+    del K, out
     while not block.done:
         yield Request([block], news.violation, news.fraction)
     return (yield from _apply(active, chosen, block, block.steps, block.cost))
@@ -51,8 +55,6 @@ def pair_round(
 
 def _single_will_do(block: Block, run: Run) -> bool:
     """Steps only propose values, so they can use float32 even where the scores cannot."""
-    if block.matrix.dtype == np.float32:
-        return True
     noise = run.noise * (ROUNDING[np.float32] / ROUNDING[np.float64])
     return noise < 4 * block.target and 1e-6 < block.matrix.diagonal().max() < 1e6
 

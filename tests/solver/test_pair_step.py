@@ -15,7 +15,7 @@ def problem(seed, linear=False):
 @pytest.mark.parametrize("linear", [False, True])
 def test_each_step_is_platts_update_and_keeps_the_scores_true(linear):
     K, arrays = problem(0, linear)
-    smo, y = PairStep(*arrays), arrays[1].copy()
+    smo, y = PairStep(arrays[0].__getitem__, *arrays[1:]), arrays[1].copy()
     for _ in range(25):
         alpha, errors = y * smo.beta, K @ smo.beta - y
         i, j = smo.select()
@@ -34,18 +34,19 @@ def test_each_step_is_platts_update_and_keeps_the_scores_true(linear):
 
 def test_problems_in_lockstep_take_the_steps_that_they_take_alone():
     problems = [problem(seed)[1] for seed in range(5)]
-    together = PairStep(*(np.array(arrays) for arrays in zip(*problems, strict=True)))
-    alone = [PairStep(*arrays) for arrays in problems]
+    curvatures, *vectors = (np.array(arrays) for arrays in zip(*problems, strict=True))
+    together = PairStep(np.concatenate(curvatures).__getitem__, *vectors)
+    alone = [PairStep(rows.__getitem__, *vectors) for rows, *vectors in problems]
     for _ in range(40):
         for smo in (together, *alone):
             smo.step()
     np.testing.assert_array_equal(together.beta, [smo.beta for smo in alone])
-    np.testing.assert_array_equal(together.violation()[:, 0], [smo.violation() for smo in alone])
+    np.testing.assert_array_equal(together.violation(), [smo.violation() for smo in alone])
 
 
 def test_a_pair_with_no_curvature_goes_to_its_bounds():
     signs = np.array([1.0, -1.0])
     bounds = np.array([0, -3.0]), np.array([3.0, 0])
-    smo = PairStep(np.zeros((2, 2)), signs, np.zeros(2), *bounds)
+    smo = PairStep(lambda _: np.zeros(2), signs, np.zeros(2), *bounds)
     smo.step()
     assert smo.beta.tolist() == [3, -3]

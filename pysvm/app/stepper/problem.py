@@ -28,7 +28,7 @@ class Problem:
 
     def pair_step(self, beta: Floats, scores: Floats) -> PairStep:
         """The solver's own step, standing at a copy of this point."""
-        return PairStep(self._curvatures, scores.copy(), beta, self.lower, self.upper)
+        return PairStep(self._curvatures.__getitem__, scores.copy(), beta, self.lower, self.upper)
 
 
 def _without_dust(beta: Floats, problem: Problem) -> Floats:
