@@ -29,6 +29,13 @@ def matrix_product(A: Floats, B: Floats) -> Floats:
     return product
 
 
+def narrow_product(A: Floats, B: Floats) -> Floats:
+    """A @ B, where B has few columns or is a vector."""
+    by_sums = IN_BROWSER and len(B) > 64
+    product: Floats = np.einsum("ik,...k->i...", A, np.ascontiguousarray(B.T)) if by_sums else A @ B
+    return product
+
+
 def own_products(A: Floats) -> Floats:
     """A @ A.T. BLAS sees by itself that only half of it needs computing."""
     if not IN_BROWSER or len(A) < 16:

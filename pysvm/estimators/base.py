@@ -68,7 +68,7 @@ class SupportVectorMachine(SklearnApi, ABC):
 
     @abstractmethod
     def _predictions(
-        self, classes: Classes | None, expansion: Expansion, values: Floats
+        self, classes: Classes | None, one_vs_one: bool, values: Floats
     ) -> NDArray[Any]:
         """From (rows, machines) values to what `predict` returns."""
 
@@ -164,7 +164,7 @@ class SupportVectorMachine(SklearnApi, ABC):
     def predict(self, X: Any) -> NDArray[Any]:
         """The prediction for each row of X."""
         fitted = self._require_fit()
-        reduce = partial(self._predictions, fitted.classes, fitted.expansion_)
+        reduce = partial(self._predictions, fitted.classes, fitted.expansion_.one_vs_one)
         return self._evaluate(fitted, X, reduce, for_labels=self._estimator_type != "regressor")
 
     def machine_values(self, X: Any) -> Floats:

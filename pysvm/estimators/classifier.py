@@ -16,7 +16,6 @@ from pysvm.estimators.calibration import calibrate
 from pysvm.estimators.fitted import Fitted, in_public_order
 from pysvm.estimators.formulations import Answer
 from pysvm.estimators.job import Job
-from pysvm.estimators.machines import Expansion
 from pysvm.estimators.training_set import (
     Classes,
     Part,
@@ -91,13 +90,13 @@ class Classifier(SupportVectorMachine):
 
     def class_indices(self, values: Floats) -> Indices:
         """From (rows, machines) values to each row's predicted position in `classes_`."""
-        return self._winners(_classes(self._require_fit()), self.expansion_, values)
+        return self._winners(_classes(self._require_fit()), self.expansion_.one_vs_one, values)
 
-    def _winners(self, classes: Classes, expansion: Expansion, values: Floats) -> Indices:
+    def _winners(self, classes: Classes, one_vs_one: bool, values: Floats) -> Indices:
         precedence = classes.precedence
         if len(precedence) == 2:
             return (values[:, 0] >= 0 if precedence[0] else values[:, 0] > 0).astype(np.intp)
-        if not expansion.one_vs_one:
+        if not one_vs_one:
             return voting.best_class(values, precedence)
         scores = voting.one_vs_one_scores(values, len(precedence))
         if self.break_ties:
@@ -105,10 +104,10 @@ class Classifier(SupportVectorMachine):
         return np.asarray(np.rint(scores).argmax(axis=1))
 
     def _predictions(
-        self, classes: Classes | None, expansion: Expansion, values: Floats
+        self, classes: Classes | None, one_vs_one: bool, values: Floats
     ) -> NDArray[Any]:
         assert classes is not None
-        return classes.labels[self._winners(classes, expansion, values)]
+        return classes.labels[self._winners(classes, one_vs_one, values)]
 
     def decision_function(self, X: Any) -> Floats:
         """f for two classes; for more, a score a class, or f a pair with the "ovo" shape."""

@@ -1,27 +1,21 @@
 """Held-out predictions for many settings at once, which is all that a search needs."""
 
 import sys
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
-from pysvm.arrays import Rows
 from pysvm.errors import InputError
 from pysvm.estimators.base import SupportVectorMachine
-from pysvm.estimators.fitted import expansion_of, in_public_order
-from pysvm.estimators.formulations import Answer
-from pysvm.estimators.job import Job
-from pysvm.estimators.kernel_choice import Precomputed
+from pysvm.estimators.joint_prediction import models_at_once, predict_jointly
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.parameters import check_parameters
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import TrainingSet
-from pysvm.kernels import row_tiles
-from pysvm.solver import PAUSE, Memory, Progress, Task, drive, gather
-from pysvm.solver.gram import FactorGram
+from pysvm.lifting import spans
+from pysvm.solver import Memory, Progress, Task, drive, gather
 
 # Candidates that differ only in these have the same Gram matrix and start from one another.
 PATH_PARAMETERS = ("C", "nu", "epsilon")
@@ -94,40 +88,6 @@ def _paths(models: Mapping[int, Any]) -> Iterator[Path]:
         yield [(index, models[index]) for index in sorted(group, key=hardness)]
 
 
-class _TestRows:
-    """One fold's rows to predict, as kernel values against its training rows if those fit."""
-
-    def __init__(self, rows: Rows) -> None:
-        self._rows, self._is_block = rows, False
-
-    def keep_block(self, job: Job) -> Task[Job]:
-        """Compute the kernel values once for a whole path. Returns the job with what is left."""
-        count = self._rows.shape[0]
-        left = job.budget.less(count * job.gram.size)
-        if left is None or job.data.matrix is not None or isinstance(job.gram, FactorGram):
-            return job
-        against, block = job.kernel.against(job.data.rows), np.empty((job.gram.size, count)).T
-        for tile in row_tiles(self._rows, job.gram.size):
-            with np.errstate(over="ignore", invalid="ignore"):
-                block[tile] = against(self._rows[tile])
-            yield PAUSE
-        self._rows, self._is_block = block, True
-        return replace(job, budget=left)
-
-    def predict(
-        self, model: SupportVectorMachine, job: Job, answers: Sequence[Answer]
-    ) -> Task[NDArray[Any]]:
-        kernel, rows = job.kernel, job.data.rows
-        if self._is_block:
-            kernel, rows = Precomputed(), np.arange(job.gram.size)
-        expansion, _ = expansion_of(job.data, kernel, rows, in_public_order(job.parts, answers))
-        pieces = []
-        for values in expansion.checked_values(self._rows, for_labels=job.data.classes is not None):
-            pieces.append(model._predictions(job.data.classes, expansion, values))
-            yield PAUSE
-        return np.concatenate(pieces)
-
-
 class _Search:
     """Folds that have been read, and predictions that wait for the other folds'."""
 
@@ -156,25 +116,34 @@ class _Search:
         budget = Budget(first._settings(), share.together).with_cache(share.settings.cache_bytes)
         try:
             job = first._job(self.training_set(first, at), budget)
-            tests = _TestRows(first._query(job.data.layout, job.kernel, self._folds[at].X_test))
+            tests = first._query(job.data.layout, job.kernel, self._folds[at].X_test)
+            at_once = models_at_once(job)
             if len(path) > 1:
-                if job.gram.is_dear:
-                    job = yield from tests.keep_block((yield from job.stored()))
+                job = yield from job.stored()
                 job = replace(job, memories=[Memory() for _ in job.parts])
         except InputError as error:
-            for index, _ in path:
-                self._fail(index, error)
+            self._fail([index for index, _ in path], error)
             return
         hints: list[Hint | None] = [None] * len(job.parts)
-        for index, model in path:
-            if index in self._failed:
+        for stretch in spans(len(path), at_once):
+            fits = {}
+            for index, model in path[stretch]:
+                if index in self._failed:
+                    continue
+                try:
+                    fits[index] = yield from model._answers(job, hints)
+                    hints = [answer.hint for answer in fits[index]]
+                except InputError as error:
+                    self._fail([index], error)
+            if not fits:
                 continue
             try:
-                answers = yield from model._answers(job, hints)
-                hints = [answer.hint for answer in answers]
-                self._record(index, at, (yield from tests.predict(model, job, answers)))
+                predictions = yield from predict_jointly(first, job, list(fits.values()), tests)
             except InputError as error:
-                self._fail(index, error)
+                self._fail(fits, error)
+                continue
+            for index, own in zip(fits, predictions, strict=True):
+                self._record(index, at, own)
 
     def _record(self, index: int, at: int, predictions: NDArray[Any]) -> None:
         done = self._partial.setdefault(index, {})
@@ -183,7 +152,6 @@ class _Search:
             self._ready.append(Outcome(index, [done[fold] for fold in sorted(done)]))
             del self._partial[index]
 
-    def _fail(self, index: int, error: InputError) -> None:
-        if index not in self._failed:
-            self._failed.add(index)
-            self._ready.append(Outcome(index, None, error))
+    def _fail(self, indices: Collection[int], error: InputError) -> None:
+        self._ready += [Outcome(at, None, error) for at in indices if at not in self._failed]
+        self._failed.update(indices)

@@ -13,6 +13,7 @@ from pysvm.estimators.quick_signs import LEAST_ENTRIES, QuickSigns
 from pysvm.estimators.training_set import class_runs
 from pysvm.kernels import Kernel, row_tiles
 from pysvm.lifting import spans
+from pysvm.products import narrow_product
 
 # With more pairs than this, most of a (vectors, pairs) table would be zeros.
 _FEW_PAIRS = 6
@@ -62,7 +63,7 @@ class Expansion(PicklesFieldsOnly):
 
     def coefficients(self) -> Floats:
         """A (vectors, machines) table."""
-        table = np.zeros((self.vectors.shape[0], len(self.machines)))
+        table = np.zeros((len(self.machines), self.vectors.shape[0])).T
         for column, machine in zip(table.T, self.machines, strict=True):
             column[machine.support] = machine.coefficients
         return table
@@ -152,11 +153,11 @@ class Expansion(PicklesFieldsOnly):
         if not n_vectors:
             return lambda rows: 0.0, 1
         block = self.kernel.against(self.vectors)
-        if self.one_vs_one and len(self.machines) > _FEW_PAIRS:
+        if self.one_vs_one and len(self.machines) > _FEW_PAIRS and self.vector_classes is not None:
             by_class = self._pair_sums()
             return lambda rows: by_class(block(rows)), n_vectors
         table = self.coefficients()
-        return lambda rows: block(rows) @ table, n_vectors
+        return lambda rows: narrow_product(block(rows), table), n_vectors
 
     def _pair_sums(self) -> Callable[[Floats], Floats]:
         """From a kernel block to every pair's sum, one class of vectors at a time."""

@@ -12,7 +12,6 @@ from pysvm.estimators import formulations
 from pysvm.estimators.base import SupportVectorMachine
 from pysvm.estimators.formulations import EPSILON, Answer, Problem
 from pysvm.estimators.job import Job
-from pysvm.estimators.machines import Expansion
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Classes, Samples, TrainingSet, training_set
 from pysvm.solver import Task
@@ -38,7 +37,7 @@ class OneClassSVM(SupportVectorMachine):
         return [replace(answer, intercept=intercept)]
 
     def _predictions(
-        self, classes: Classes | None, expansion: Expansion, values: Floats
+        self, classes: Classes | None, one_vs_one: bool, values: Floats
     ) -> NDArray[Any]:
         return np.where(values[:, 0] >= 0, 1, -1)
 

@@ -12,7 +12,6 @@ from pysvm.estimators import formulations, inputs, targets
 from pysvm.estimators.base import SupportVectorMachine
 from pysvm.estimators.formulations import Answer, Problem
 from pysvm.estimators.job import Job
-from pysvm.estimators.machines import Expansion
 from pysvm.estimators.training_set import Classes, Samples, TrainingSet, training_set
 from pysvm.solver import Task
 
@@ -28,7 +27,7 @@ class Regressor(SupportVectorMachine):
     def _training_set(self, samples: Samples, y: Any, weights: Floats) -> TrainingSet:
         return training_set(samples, targets.as_values(y, len(weights)), weights)
 
-    def _predictions(self, classes: Classes | None, expansion: Expansion, values: Floats) -> Floats:
+    def _predictions(self, classes: Classes | None, one_vs_one: bool, values: Floats) -> Floats:
         return values[:, 0]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
