@@ -135,8 +135,9 @@ def _stacked(blocks: list[Block]) -> tuple[Block, Callable[[Indices], Floats]]:
     starts = (np.cumsum(sizes**2)[:, None] + (places * used - sizes) * sizes).ravel()
     second_group = None if blocks[0].second_group is None else padded("second_group")
     max_steps = min(block.max_steps - block.steps for block in blocks)
-    vectors = map(padded, ("scores", "beta", "lower", "upper"))
-    return Block(entries, *vectors, second_group, 0.0, max_steps), lambda at: windows[starts[at]]
+    scores, beta, lower, upper = map(padded, ("scores", "beta", "lower", "upper"))
+    stack = Block(entries, scores, beta, lower, upper, second_group, 0.0, max_steps)
+    return stack, lambda at: windows[starts[at]]
 
 
 def _steppers(block: Block, rows: Callable[[PerProblem], Floats]) -> list[PairStep]:
