@@ -26,9 +26,10 @@ Given = Mapping[str, Any]
 Drawn = Generator[None, None, Plain]
 
 FINAL_SIDE = 200
-DRAFT_SIDES = (32, 48, 64, 96, 128, 160)
+DRAFT_SIDES = (24, 32, 48, 64, 96, 128, 160)
 DRAFT_FIELD_SECONDS = 0.004
-DRAFT_STEPS = 500
+# Shared among the machines. A draft that stops short carries on in the next.
+DRAFT_STEPS, LEAST_DRAFT_STEPS = 500, 24
 COMPARED_SIDE = 96
 OPENING_BOUNDS = (-5.0, 5.0, -4.0, 4.0)
 
@@ -71,7 +72,8 @@ def _refit(scene: Scene, draft: bool) -> Generator[None, None, Fitted]:
         _session.fitted = replace(last, scene=scene)
         return _session.fitted
     warm = draft and last is not None and _family(scene) == _family(last.scene)
-    model = scene.estimator(warm_start=True, max_iter=DRAFT_STEPS if draft else MOST_STEPS)
+    steps = max(DRAFT_STEPS // len(last.sides), LEAST_DRAFT_STEPS) if last and warm else DRAFT_STEPS
+    model = scene.estimator(warm_start=True, max_iter=steps if draft else MOST_STEPS)
     if last and warm:
         # A copy, because the last fit must stay whole if this one is cancelled.
         model = copy(last.model).set_params(**model.get_params())

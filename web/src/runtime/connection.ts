@@ -11,6 +11,8 @@ export interface CallOptions<Progress = never> {
   onProgress?: (progress: Progress) => void;
   /** Work that the user is not waiting for: it gives way, and the page does not count as busy. */
   background?: boolean;
+  /** The worker runs one call of a lane at a time, and cancels all but the newest of the others. */
+  lane?: number;
 }
 
 /** A call under way. `ended` settles when the worker is free of it, which a cancel does not await. */
@@ -60,7 +62,7 @@ export class Connection {
 
   /** Only once `ready`. */
   request<T, P>(name: string, args: object, options: CallOptions<P>): Request<T> {
-    const { signal, onProgress, background = false } = options;
+    const { signal, onProgress, background = false, lane } = options;
     const id = ++this.lastId;
     let markEnded = () => {};
     const ended = new Promise<void>((resolve) => {
@@ -74,7 +76,7 @@ export class Connection {
       try {
         if (signal?.aborted) throw abortError();
         if (this.death) throw this.death;
-        this.post({ type: "call", id, name, args, background });
+        this.post({ type: "call", id, name, args, background, lane });
       } catch (error) {
         markEnded();
         throw error;
@@ -86,6 +88,7 @@ export class Connection {
           return;
         }
         if (message.type === "result") resolve(message.value as T);
+        if (message.type === "cancelled") reject(abortError());
         if (message.type === "failure") {
           if (message.traceback) console.error(message.traceback);
           reject(new PythonError(message.kind, message.message));

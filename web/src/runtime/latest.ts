@@ -1,7 +1,7 @@
 import type { CallOptions } from "./connection";
 import { isAbort, PythonError } from "./errors";
 import { request } from "./session";
-import { holdBusy, pythonReady } from "./state";
+import { pythonReady } from "./state";
 
 export interface Lane {
   /** Like `call`, but gives undefined if it was superseded or cancelled, or the worker died. */
@@ -13,54 +13,50 @@ export interface Lane {
   cancel(): void;
 }
 
+let lanesMade = 0;
+
 /**
  * A lane in which the newest request wins: one call runs and at most one waits. The running one is
  * cancelled once a newer one waits and it has had `patience` milliseconds, so that a drag, which
  * asks faster than Python answers, still gets frames.
  */
 export function latest({ patience = 0 } = {}): Lane {
-  let running: { stop: AbortController; since: number; timer?: number } | undefined;
-  let waiting: { start(): void; drop(): void; release(): void } | undefined;
+  const id = ++lanesMade;
+  /** The calls that the worker is not yet free of. It is running the first. */
+  let sent: AbortController[] = [];
+  let runningSince = 0;
+  let timer: number | undefined;
 
-  function lane<T, P>(name: string, args: object = {}, options: CallOptions<P> = {}) {
-    return new Promise<T | undefined>((resolve, reject) => {
-      function start() {
-        const stop = new AbortController();
-        const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-        running = { stop, since: performance.now() };
-        const { result, ended } = request<T, P>(name, args, { ...options, signal });
-        result.then(resolve, (error) => (isSilent(error) ? resolve(undefined) : reject(error)));
-        ended.then(startNext);
-      }
+  function limitRunning() {
+    clearTimeout(timer);
+    if (sent.length < 2) return;
+    const [running] = sent;
+    const left = pythonReady.peek() ? runningSince + patience - performance.now() : 0;
+    if (left <= 0) running.abort();
+    else timer = window.setTimeout(() => running.abort(), left);
+  }
 
-      if (!running) return start();
-      dropWaiting();
-      const release = options.background ? () => {} : holdBusy();
-      waiting = { start, drop: () => resolve(undefined), release };
-      const { stop, since } = running;
-      const left = pythonReady.peek() ? since + patience - performance.now() : 0;
-      if (left <= 0) stop.abort();
-      else running.timer ??= window.setTimeout(() => stop.abort(), left);
+  async function lane<T, P>(name: string, args: object = {}, options: CallOptions<P> = {}) {
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+    if (sent.push(stop) === 1) runningSince = performance.now();
+    const { result, ended } = request<T, P>(name, args, { ...options, signal, lane: id });
+    limitRunning();
+    ended.then(() => {
+      if (sent[0] === stop) runningSince = performance.now();
+      sent = sent.filter((other) => other !== stop);
+      limitRunning();
     });
-  }
-
-  function startNext() {
-    clearTimeout(running?.timer);
-    const next = waiting;
-    running = waiting = undefined;
-    next?.start();
-    next?.release();
-  }
-
-  function dropWaiting() {
-    waiting?.drop();
-    waiting?.release();
-    waiting = undefined;
+    try {
+      return await result;
+    } catch (error) {
+      if (isSilent(error)) return undefined;
+      throw error;
+    }
   }
 
   lane.cancel = () => {
-    dropWaiting();
-    running?.stop.abort();
+    for (const stop of sent.toReversed()) stop.abort();
   };
   return lane;
 }

@@ -37,10 +37,16 @@ export type Reply =
   | { type: "progress" | "result"; value: unknown }
   | { type: "failure"; kind: FailureKind; message: string; traceback?: string };
 
+export interface Call {
+  id: number;
+  name: string;
+  args: object;
+  background: boolean;
+  lane?: number;
+}
+
 export type ToWorker =
-  | ({ type: "boot" } & Binaries)
-  | { type: "call"; id: number; name: string; args: object; background: boolean }
-  | { type: "cancel"; id: number };
+  ({ type: "boot" } & Binaries) | ({ type: "call" } & Call) | { type: "cancel"; id: number };
 
 export type FromWorker =
   | { type: "alive"; lock: string }

@@ -1,12 +1,14 @@
 /** A Python worker: runs the page's calls in slices, so that they share it and can be cancelled. */
 import { boot } from "./boot";
 import type { Interpreter, Job } from "./interpreter";
-import type { Binaries, FromWorker, Launch, ToWorker } from "./messages";
+import type { Binaries, Call, FromWorker, Launch, ToWorker } from "./messages";
 
 /** How long background work rests between slices while the user waits for something else. */
 const BACKGROUND_REST_MS = 40;
 
 const running = new Map<number, { job: Job; background: boolean }>();
+/** For each lane that is busy, the call that waits its turn. */
+const lanes = new Map<number, Call | undefined>();
 let python: Interpreter;
 let receiveBinaries: (binaries: Binaries) => void;
 const binaries = new Promise<Binaries>((resolve) => {
@@ -63,7 +65,7 @@ async function launch(parts: Launch) {
 }
 
 /** A Blob argument is read here, since making room for a large one would stall the page. */
-async function begin({ id, name, args, background }: Extract<ToWorker, { type: "call" }>) {
+async function begin({ id, name, args, background }: Call) {
   const values = Object.entries(args);
   try {
     for (const entry of values) {
@@ -76,15 +78,34 @@ async function begin({ id, name, args, background }: Extract<ToWorker, { type: "
   return run(id, python.begin(name, Object.fromEntries(values)), background);
 }
 
+/** Calls wait here, so that the next starts at once even while the page is busy painting. */
+async function enter(lane: number, call: Call) {
+  const [isBusy, overtaken] = [lanes.has(lane), lanes.get(lane)];
+  lanes.set(lane, call);
+  if (overtaken) post({ type: "cancelled", id: overtaken.id });
+  if (isBusy) return;
+  for (let next = lanes.get(lane); next; next = lanes.get(lane)) {
+    lanes.set(lane, undefined);
+    await begin(next);
+    await takeTurns(false);
+  }
+  lanes.delete(lane);
+}
+
+function cancel(id: number) {
+  end(id);
+  for (const [lane, waiting] of lanes) if (waiting?.id === id) lanes.set(lane, undefined);
+  post({ type: "cancelled", id });
+}
+
 async function handle(message: ToWorker) {
   switch (message.type) {
     case "boot":
       return receiveBinaries(message);
     case "call":
-      return begin(message);
+      return message.lane ? enter(message.lane, message) : begin(message);
     case "cancel":
-      end(message.id);
-      return post({ type: "cancelled", id: message.id });
+      return cancel(message.id);
   }
 }
 
