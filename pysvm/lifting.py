@@ -120,7 +120,8 @@ class Lifted:
 
     def repair_near_pairs(self, other: "Lifted", arguments: Floats) -> None:
         """Recompute from differences the squared distances that cancellation has ruined."""
-        near = np.flatnonzero(arguments > 1e-7 * self.shifts[:, None])
+        nearness = 1e-2 if arguments.dtype == np.float32 else 1e-7
+        near = np.flatnonzero(arguments > nearness * self.shifts[:, None])
         for span in spans(len(near), 4096):
             mine, theirs = np.divmod(near[span], len(other))
             differences = self.table[mine] - other.table[theirs]

@@ -152,6 +152,8 @@ class LiftedGram(Gram):
         if IN_BROWSER:
             product = 2 * source.table.shape[1] * costs.PRODUCT_FLOP
         self.entry_cost = costs.EXPONENTIAL + (40 * costs.ELEMENT if source.sparse else product)
+        if repair:
+            self.entry_cost += 4 * costs.ELEMENT
 
     @cached_property
     def _rows(self) -> Lifted:
@@ -209,9 +211,10 @@ class LiftedGram(Gram):
     def single(self) -> Gram | None:
         if self.kept_single:
             return self.kept_single
-        if self._repair or self._source.sparse or not 1e-20 < self._roughness.max() < 1e20:
+        source, roughness, repair = self._source, self._roughness, self._repair
+        if source.sparse or not 1e-20 < roughness.max() < (1e3 if repair else 1e20):
             return None
-        return LiftedGram(self._kernel, self._source.single, self._view, self._roughness, False)
+        return LiftedGram(self._kernel, source.single, self._view, roughness, repair)
 
 
 class FactorGram(Gram):

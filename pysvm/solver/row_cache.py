@@ -6,7 +6,7 @@ import numpy as np
 
 from pysvm.arrays import Flags, Floats, Indices
 from pysvm.lifting import TILE_ENTRIES, spans
-from pysvm.products import weighted_sum
+from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
 from pysvm.solver.gram import FactorGram, Gram, StoredGram, gather
 from pysvm.solver.tasks import PAUSE, Task
@@ -171,7 +171,7 @@ def computed_square(gram: Gram, rows: Indices) -> Task[Floats]:
         yield PAUSE
         return block
     # Copying half of the entries is cheaper than computing them.
-    for band in spans(size, max(64, size // 8)):
+    for band in spans(size, 64 if IN_BROWSER else max(64, size // 8)):
         strip = gram.block(rows[band], rows[band.start :])
         block[band, band.start :], block[band.start :, band] = strip, strip.T
         yield PAUSE
