@@ -29,10 +29,10 @@ class ActiveSet:
     def survey(self) -> Survey:
         return Survey(self.scores, self._barriers, self.free)
 
-    def _set(self, variables: Indices, values: Floats) -> None:
+    def _set(self, variables: Indices, values: Floats, lower: Floats, upper: Floats) -> None:
         self.beta[variables] = values
         barriers, self.free[variables] = barriers_of(
-            values, self.lower[variables], self.upper[variables], self.groups_of(variables)
+            values, lower, upper, self.groups_of(variables)
         )
         # Row by row is quicker than NumPy's indexing in two dimensions.
         for row in range(len(barriers)):
@@ -54,14 +54,18 @@ class ActiveSet:
         values = yield from self.cache.product(moved, per_row[moved], columns)
         return values[places]
 
-    def move(self, variables: Indices, values: Floats) -> Task[float]:
-        """Give the variables new values, and return how much the objective fell."""
+    def move(
+        self, variables: Indices, values: Floats, lower: Floats, upper: Floats
+    ) -> Task[tuple[Indices, float]]:
+        """Give the variables new values. Returns which of them moved, and the objective's fall."""
         change = values - self.beta[variables]
-        self._set(variables, values)
+        self._set(variables, values, lower, upper)
+        moved = change.nonzero()[0]
+        variables, change = variables[moved], change[moved]
         effect = yield from self.effect(variables, change)
-        gain = float(np.dot(change, self.scores[variables] - effect[variables] / 2))
+        gain = change.dot(self.scores[variables]) - change.dot(effect[variables]) / 2
         self.scores -= effect
-        return gain
+        return moved, float(gain)
 
     def subset(self, keep: Indices) -> "ActiveSet":
         free = self.free
@@ -86,7 +90,7 @@ class ActiveSet:
         left_out = np.ones(len(self.beta), bool)
         left_out[keep] = False
         others = left_out.nonzero()[0]
-        self._set(keep[moved], child.beta[moved])
+        self._set(keep, child.beta, child.lower, child.upper)
         self.scores[keep] = child.scores
         child.cache = self.cache  # frees the subset's rows
         self.scores[others] -= yield from self.effect(keep[moved], change[moved], others)

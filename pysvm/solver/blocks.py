@@ -15,6 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from pysvm.arrays import Flags, Floats, Indices
 from pysvm.solver import costs
+from pysvm.solver.feasible import snapped
 from pysvm.solver.pair_step import PairStep, PerProblem
 
 MIN_BATCH = 6
@@ -158,6 +159,7 @@ def _take_turns(steppers: list[PairStep], done: int, count: int) -> None:
 
 
 def _merged_beta(block: Block, steppers: list[PairStep]) -> Floats:
-    if block.second_group is None:
-        return steppers[0].beta
-    return np.where(block.second_group, steppers[1].beta, steppers[0].beta)
+    beta = steppers[0].beta
+    if block.second_group is not None:
+        beta = np.where(block.second_group, steppers[1].beta, beta)
+    return snapped(beta, block.lower, block.upper)

@@ -14,7 +14,7 @@ from pysvm.arrays import Flags, Floats
 from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
 from pysvm.solver.blocks import Block
-from pysvm.solver.feasible import with_sums_of
+from pysvm.solver.feasible import snapped, with_sums_of
 from pysvm.solver.tasks import PAUSE, Task
 
 # A pace, in products to cut the violation by e, at which the method needs no help.
@@ -134,7 +134,7 @@ def conjugate_gradients(block: Block) -> Task[float]:
     beta = with_sums_of(block.beta, beta, block.lower, block.upper, second)
     change = (beta - block.beta).astype(dtype)
     if np.dot(change, block.scores - weighted_sum(change, K) / 2) > 0:
-        block.beta = beta
+        block.beta = snapped(beta, block.lower, block.upper)
     return fall
 
 

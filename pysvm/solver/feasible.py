@@ -40,3 +40,13 @@ def with_sums_of(
         total = float(model[member].sum())
         beta[member] = feasible_start(beta[member], lower[member], upper[member], total)
     return beta
+
+
+def snapped(beta: Floats, lower: Floats, upper: Floats) -> Floats:
+    """Put on its bound each value that only rounding keeps off it. A row is a problem."""
+    above, below = beta - lower, upper - beta
+    room = np.minimum(above, below)
+    near = room <= 1e-15 * np.maximum.reduce(np.abs(beta), axis=-1, keepdims=True)
+    if not np.count_nonzero(room[near]):
+        return beta
+    return np.where(near, np.where(above < below, lower, upper), beta)

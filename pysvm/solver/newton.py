@@ -13,7 +13,7 @@ from pysvm.arrays import Floats
 from pysvm.products import weighted_sum
 from pysvm.solver import costs
 from pysvm.solver.blocks import Block
-from pysvm.solver.feasible import with_sums_of
+from pysvm.solver.feasible import snapped, with_sums_of
 from pysvm.solver.survey import Survey
 from pysvm.solver.tableau import PANEL, Tableau
 from pysvm.solver.tasks import PAUSE, Task
@@ -59,7 +59,7 @@ def newton_steps(block: Block, free: int) -> Task[None]:
     change = beta - start
     # Rounding can spoil a nearly singular solve, so the result is used only if it is better.
     if np.dot(change, block.scores - weighted_sum(change, block.matrix) / 2) > 0:
-        block.beta = beta
+        block.beta = snapped(beta, block.lower, block.upper)
 
 
 class _Basis:

@@ -51,6 +51,8 @@ FREE_FOR_GRADIENTS_IF_FLAT = 500
 FREE_FOR_GRADIENTS_ALWAYS = 700
 # A block is solved to this share of the whole problem's violation, which the other rows will undo.
 PAIR_SHARE, GRADIENT_SHARE, NEWTON_SHARE = 0.28, 0.2, 0.01
+# Once few variables wake, it goes further, since a restart loses the block and its directions.
+SETTLED_SHARE = 0.01
 LEAST_BLUR, MOST_BLUR = 0.05 if IN_BROWSER else 0.15, 3.0
 # The share of a Newton round's price that zigzagging must have cost before one is tried.
 ZIGZAG_SHARE = 0.45
@@ -136,9 +138,13 @@ class Planner:
             return every, 0.9 * target
         if self._whole or len(chosen := self._working_set(survey, gradients)) > 0.85 * size:
             return np.arange(size), 0.9 * target
-        share = GRADIENT_SHARE if gradients else PAIR_SHARE
-        if gradients and run.settled:
-            share /= 20  # a restart would forget the directions
+        if gradients:
+            share = SETTLED_SHARE if run.settled else GRADIENT_SHARE
+        else:
+            # With every violator in it, a block that comes easily would only be chosen again.
+            complete = len(chosen) < survey.free_count + 0.9 * self._sizes.newcomers
+            easy = last is not None and last.steps < 0.8 * len(chosen)
+            share = SETTLED_SHARE if complete and easy else PAIR_SHARE
         return chosen, max(0.7 * target, share * survey.violation)
 
     def _gradients_will_pay(self, survey: Survey) -> bool:

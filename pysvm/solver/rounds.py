@@ -119,26 +119,13 @@ def _block(active: ActiveSet, chosen: Indices, target: float) -> Task[Block]:
 def _apply(
     active: ActiveSet, chosen: Indices, block: Block, steps: int, cost: float
 ) -> Task[Round]:
-    values = _snapped(block.beta, block.lower, block.upper)
-    moved = (values != active.beta[chosen]).nonzero()[0]
     was_free = active.free[chosen]
+    del block.matrix
+    moved, gain = yield from active.move(chosen, block.beta, block.lower, block.upper)
     woken = len(moved) - int(np.count_nonzero(was_free[moved]))
     resting = len(chosen) - int(np.count_nonzero(was_free))
-    del block.matrix
-    gain = yield from active.move(chosen[moved], values[moved])
     gram = active.cache.gram
     fresh_entries = woken * gram.size + len(chosen) ** 2
     cost += ROUND_COST + active.cache.product_cost(len(moved) - woken)
     cost += fresh_entries * gram.entry_cost
     return Round(gain, cost, steps, woken, resting)
-
-
-def _snapped(beta: Floats, lower: Floats, upper: Floats) -> Floats:
-    """Put on its bound each value that only rounding keeps off it."""
-    sizes = np.abs(beta)
-    above, below = beta - lower, upper - beta
-    room = np.minimum(above, below)
-    near = room <= 1e-15 * sizes.item(sizes.argmax())
-    if not np.count_nonzero(room[near]):
-        return beta
-    return np.where(near, np.where(above < below, lower, upper), beta)
