@@ -42,6 +42,12 @@ TRAINING_OPTIONS: Options = {
     "folds": _option("--folds", "folds for --tune (5)", type=int, metavar="N"),
     "max_rows": _option("--max-rows", "train on a random subsample", type=int, metavar="N"),
     "scale": _option("--no-scale", "leave numbers unscaled", action="store_false"),
+    "group": _option(
+        "--group",
+        "keep rows with the same id in this column on one side of every split, or none",
+        type=lambda name: name != "none" and name,
+        metavar="COL",
+    ),
 }
 MODEL_PARAMETERS: Options = {
     "kernel": _option("--kernel", "the kernel's name (rbf)", metavar="NAME"),

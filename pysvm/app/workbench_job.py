@@ -45,6 +45,7 @@ def recipe_of(table: Table, settings: Plain) -> Recipe:
         kernels=settings["kernels"] if tune else None,
         max_rows=settings["maxRows"],
         scale=settings["scale"],
+        group=settings["group"] is None or settings["group"] or False,
         params=params,
     )
 

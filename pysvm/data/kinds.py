@@ -17,6 +17,7 @@ from pysvm.errors import InputError
 
 CHOSEN = "your choice"
 MIXED = "numbers mixed with words or other units"
+ROW_NUMBERS = "row numbers"
 
 _RECURRING_IDS = "ids that recur"
 _FEW = 20
@@ -121,7 +122,7 @@ def _not_quantities(
         return None
     distinct = len(np.unique(values)) / len(values)
     if counts_rows and distinct == 1 and len(values) >= (5 if column.position == 1 else _FEW):
-        return "ignored", "row numbers"
+        return "ignored", ROW_NUMBERS
     if named_id:
         return ("ignored", "row ids") if distinct > 0.5 else ("category", _RECURRING_IDS)
     if unnamed_first and among > 2 and distinct > 0.85:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pysvm.arrays import Floats, Indices
+from pysvm.arrays import Indices
 from pysvm.solver import costs
 from pysvm.solver.active_set import ActiveSet
 from pysvm.solver.blocks import Block

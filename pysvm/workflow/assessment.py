@@ -63,13 +63,14 @@ class TrainingResult:
     @cached_property
     def score(self) -> metrics.Score:
         pair, trained_on = (self.actual, self.predicted), self.experiment.training.y
+        subjects = self.experiment.held_out.subjects
         if self.model.task == "novelty":
-            return metrics.inlier_score(self.predicted, self.model.estimator.nu)
+            return metrics.inlier_score(self.predicted, self.model.estimator.nu, subjects)
         if self.model.task == "regression":
-            return metrics.r2_score(*pair, trained_on)
+            return metrics.r2_score(*pair, trained_on, subjects)
         if self.experiment.recipe.scoring == "balanced_accuracy":
-            return metrics.balanced_accuracy_score(*pair)
-        return metrics.accuracy_score(*pair, trained_on)
+            return metrics.balanced_accuracy_score(*pair, subjects)
+        return metrics.accuracy_score(*pair, trained_on, subjects)
 
     @property
     def params(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One training run in stages: set rows aside, search on the rest, fit the winner."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +18,7 @@ from pysvm.workflow.recipe import Recipe
 from pysvm.workflow.sample import Sample
 from pysvm.workflow.search import Cell, Search, best_cell, expand
 from pysvm.workflow.splits import held_out_split
+from pysvm.workflow.subjects import subjects_of
 from pysvm.workflow.table_model import TableModel
 from pysvm.workflow.targets import read_test_target, suggest_task
 
@@ -39,13 +41,18 @@ class Experiment:
         self.warnings: list[str] = []
         if not table.features:
             raise InputError("No column is left to learn from. Mark one as a number or a category.")
-        usable = Sample.of(table, recipe.task)
+        usable = Sample.of(table, recipe.task, recipe.group)
         self.row_count = len(usable)
         self._note_missing_targets(usable, "")
         if recipe.task == "novelty" and table.target and suggest_task(table) == "novelty":
             self.notes.append(
                 f"Column {quoted(table.target)} has only one value, so the model finds unusual "
                 "rows. If its empty cells are a second class, fill them in."
+            )
+        if usable.subject:
+            self.notes.append(
+                f"Rows with the same {quoted(usable.subject)} stay on one side of every split, and "
+                "the model does not see that column, so it is not judged on ids that it knows."
             )
         if test is None:
             self.training, self.held_out = self._split(usable)
@@ -75,7 +82,7 @@ class Experiment:
                 "the model is not scored on rows that it has memorised."
             )
         recipe = self.recipe
-        split = held_out_split(usable.strata, recipe.test_fraction, recipe.seed, usable.groups)
+        split = held_out_split(usable.strata, recipe.test_fraction, recipe.seed, usable.units)
         return usable.take(split.train), usable.take(split.test)
 
     def _second_file(self, test: Table) -> Sample:
@@ -91,6 +98,7 @@ class Experiment:
         rows = np.flatnonzero(known)
         held_out = Sample(test, training.task, rows, values[rows], rows)
         self._note_missing_targets(held_out, " of the test file")
+        held_out = self._with_subjects(held_out)
         fresh = np.flatnonzero(training.find_copies(held_out)[len(training) :] >= len(training))
         # The same file twice leaves only the rows that are too ordinary to be known as copies.
         if len(fresh) == 0 or _same_rows(training, held_out):
@@ -105,6 +113,18 @@ class Experiment:
                 "such copies out."
             )
         return held_out.take(fresh)
+
+    def _with_subjects(self, held_out: Sample) -> Sample:
+        name = self.training.subject
+        if not name or not (column := held_out.table.find(name)):
+            return held_out
+        known = self.training.table[name].categories()[1]
+        if shared := np.count_nonzero(column.codes_in(known, held_out.rows) >= 0):
+            self.warnings.append(
+                f"The {quoted(name)} of {shared:,} of the {len(held_out):,} test rows is in the "
+                "training file too, so the score may be higher than for new ones."
+            )
+        return replace(held_out, subject=name, subjects=subjects_of(column, held_out.rows))
 
     def _note_missing_targets(self, sample: Sample, where: str) -> None:
         if missing := len(sample.table) - len(sample):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,8 @@ def grid_search(
         X = read_table(X)
     if isinstance(X, Table):
         task: Task = "classification" if classifies(estimator) else "regression"
-        sample = Sample.of(X if y is None else X.with_target(y), task)
+        table = X if y is None else X.with_target(y)
+        sample = Sample.of(table, task, group=isinstance(cv, Integral))
         folds = sample.folds(cv, seed, scale=True)
         search = Search(estimator, expand(grid), folds, scoring or default_scoring(estimator))
     else:

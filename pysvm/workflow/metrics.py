@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pysvm.arrays import Flags, Floats, Indices
+from pysvm.arrays import Flags, Floats, Indices, sums_by
 
 Z_95 = 1.959963984540054
 
@@ -70,29 +70,57 @@ def wilson_interval(right: float, total: float) -> tuple[float, float]:
     return max(0.0, float(middle - half)), min(1.0, float(middle + half))
 
 
-def accuracy_score(truth: np.ndarray, predicted: np.ndarray, trained_on: np.ndarray) -> Score:
+def independent_share(values: np.ndarray, subjects: Indices | None) -> float:
+    """How much of an independent row each row is worth, when a subject's rows tend to agree.
+
+    This is the reciprocal of Kish's design effect for the mean of the values.
+    """
+    if subjects is None:
+        return 1.0
+    _, subject, sizes = np.unique(subjects, return_inverse=True, return_counts=True)
+    count, deviations = len(sizes), values - values.mean()
+    least = len(values) / float(np.sum(sizes.astype(float) ** 2))
+    between = float(np.sum(sums_by(subject, deviations) ** 2))
+    if count < 2 or not deviations.any():
+        return least
+    measured = float(deviations @ deviations) * (count - 1) / count / between if between else 1.0
+    return min(max(measured, least), 1.0)
+
+
+def accuracy_score(
+    truth: np.ndarray,
+    predicted: np.ndarray,
+    trained_on: np.ndarray,
+    subjects: Indices | None = None,
+) -> Score:
     """Accuracy, beside always answering the commonest label of `trained_on`."""
     labels, counts = np.unique(trained_on, return_counts=True)
     commonest = labels[counts.argmax()]
     right = int(np.sum(truth == predicted))
-    low, high = wilson_interval(right, len(truth))
+    worth = independent_share(truth == predicted, subjects)
+    low, high = wilson_interval(worth * right, worth * len(truth))
     baseline = float(np.mean(truth == commonest))
     rule = f"always answering “{commonest}”"
     return Score("Accuracy", right / len(truth), low, high, baseline, rule, len(truth))
 
 
-def balanced_accuracy_score(truth: np.ndarray, predicted: np.ndarray) -> Score:
+def balanced_accuracy_score(
+    truth: np.ndarray, predicted: np.ndarray, subjects: Indices | None = None
+) -> Score:
     """Mean recall. The classes' Wilson intervals are combined in quadrature."""
     right, total = _right_by_class(truth, predicted)
     recall = right / total
-    ends = np.array([wilson_interval(*counts) for counts in zip(right, total, strict=True)])
+    worth = independent_share(truth == predicted, subjects)
+    ends = np.array(list(map(wilson_interval, worth * right, worth * total)))
     below, above = np.linalg.norm(ends - recall[:, None], axis=0) / len(recall)
     value, rule = float(recall.mean()), "always answering one class"
     low, high = value - float(below), value + float(above)
     return Score("Balanced accuracy", value, low, high, 1 / len(recall), rule, len(truth))
 
 
-def r2_score(truth: Floats, predicted: Floats, trained_on: Floats) -> Score:
+def r2_score(
+    truth: Floats, predicted: Floats, trained_on: Floats, subjects: Indices | None = None
+) -> Score:
     """R², beside always answering the mean of `trained_on`.
 
     The interval is the delta method's for log(1 − R²), which cannot pass 1 and needs one pass.
@@ -101,16 +129,18 @@ def r2_score(truth: Floats, predicted: Floats, trained_on: Floats) -> Score:
     if value < 1 and truth.min() < truth.max():
         error, spread = (truth - predicted) ** 2, (truth - truth.mean()) ** 2
         influence = error / error.mean() - spread / spread.mean()
-        factor = float(np.exp(Z_95 * influence.std(ddof=1) / len(truth) ** 0.5))
+        rows = len(truth) * independent_share(influence, subjects)
+        factor = float(np.exp(Z_95 * influence.std(ddof=1) / rows**0.5))
         low, high = 1 - (1 - value) * factor, 1 - (1 - value) / factor
     baseline = r2(truth, np.full(len(truth), trained_on.mean()))
     return Score("R²", value, low, high, baseline, "always answering the mean", len(truth))
 
 
-def inlier_score(predicted: np.ndarray, nu: float) -> Score:
+def inlier_score(predicted: np.ndarray, nu: float, subjects: Indices | None = None) -> Score:
     """The share of unseen rows that a novelty detector accepts, beside the share it aims for."""
     inside, total = int(np.sum(predicted > 0)), len(predicted)
-    low, high = wilson_interval(inside, total)
+    worth = independent_share(predicted > 0, subjects)
+    low, high = wilson_interval(worth * inside, worth * total)
     return Score("Share called normal", inside / total, low, high, 1 - nu, "the aim, 1 − ν", total)
 
 

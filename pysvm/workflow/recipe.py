@@ -26,6 +26,7 @@ class Recipe:
     kernels: Sequence[str] | None = None
     max_rows: int | None = None
     scale: bool = True
+    group: str | bool = True
     params: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -34,6 +35,8 @@ class Recipe:
         most = self.max_rows
         if most is not None and (not isinstance(most, Integral) or most < 2):
             raise InputError(f"max_rows must be a whole number, 2 or more; got {most!r}.")
+        if not isinstance(self.group, str | bool):
+            raise InputError(f"group must be a column's name, True or False; got {self.group!r}.")
         if self.params.get("kernel") == "precomputed":
             raise InputError("A table holds features, so its kernel cannot be precomputed.")
         check_parameters(self.estimator())

@@ -7,19 +7,23 @@ from typing import Any, Self
 import numpy as np
 
 from pysvm.arrays import Floats, Indices
+from pysvm.data.categories import quoted
 from pysvm.data.column import Column
 from pysvm.data.layout import Layout
 from pysvm.data.preprocessing import Preprocessor
 from pysvm.data.table import Table
+from pysvm.errors import InputError
 from pysvm.solver import Progress
 from pysvm.workflow.copies import copy_groups, sparse_digests
 from pysvm.workflow.search import ScoredFold, make_splits
-from pysvm.workflow.splits import quantile_strata, stratified_sample
+from pysvm.workflow.splits import group_strata, quantile_strata, stratified_sample
+from pysvm.workflow.subjects import joined, subject_columns, subjects_of
 from pysvm.workflow.table_model import TableModel, standardised, target_scaling
 from pysvm.workflow.targets import Task, read_like, read_target
 
 # A LIBSVM file with more features than this is compared by digests, not column by column.
 MOST_COLUMNS_COMPARED = 200
+FEWEST_SUBJECTS = 5
 
 
 @dataclass(frozen=True)
@@ -31,27 +35,76 @@ class Sample:
     rows: Indices
     y: np.ndarray
     groups: Indices
+    subject: str | None = None
+    """The column of ids whose rows a split keeps together."""
+    subjects: Indices | None = None
+    """A number that the rows of one subject, and their copies, share."""
 
     @classmethod
-    def of(cls, table: Table, task: Task) -> Self:
-        """Every row that has a target."""
+    def of(cls, table: Table, task: Task, group: str | bool = True) -> Self:
+        """Every row that has a target. `group` is a column of subjects, or whether to seek one."""
         values, known = read_target(table, task)
         rows = np.flatnonzero(known)
-        sample = cls(table, task, rows, values[rows], rows)
-        return replace(sample, groups=sample.find_copies())
+        plain = cls(table, task, rows, values[rows], rows)
+        plain = replace(plain, groups=plain.find_copies())
+        if isinstance(group, str):
+            sample = plain._by_subject(table[group])
+            if obstacle := sample._obstacle():
+                raise InputError(f"Rows cannot be kept together by {quoted(group)}: {obstacle}.")
+            return sample
+        options = [plain._by_subject(column) for column in subject_columns(table) if group]
+        usable = [sample for sample in options if not sample._obstacle()]
+        return min([plain, *usable], key=lambda sample: sample.unit_count)
+
+    def _by_subject(self, column: Column) -> Self:
+        subjects = joined(subjects_of(column, self.rows), self.groups)
+        # A new subject's id is one that the model has never seen.
+        table = self.table.with_kinds({column.name: "ignored"})
+        return replace(self, table=table, subject=column.name, subjects=subjects)
+
+    def _obstacle(self) -> str | None:
+        """Why a split by subject could not score a model."""
+        if self.subject == self.table.target:
+            return "it is the target"
+        if not self.table.features:
+            return "no other column is left to learn from"
+        if self.unit_count < FEWEST_SUBJECTS:
+            return f"it needs {FEWEST_SUBJECTS} different values, and has {self.unit_count}"
+        leaders = np.unique(self.units, return_index=True)[1]
+        if 2 * len(np.unique(self.strata[leaders])) > len(leaders):
+            return "it has too few different values for each class"
+        return None
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @property
+    def units(self) -> Indices:
+        """Rows that share a number here stay on one side of every split."""
+        return self.groups if self.subjects is None else self.subjects
+
+    @property
+    def unit_count(self) -> int:
+        return len(np.unique(self.units))
+
+    @property
     def strata(self) -> np.ndarray:
+        """What a split keeps in proportion. The rows of a unit share theirs."""
+        if self.subjects is None:
+            return self._row_strata
+        return group_strata(self.y, self.subjects, numeric=self.task == "regression")
+
+    @property
+    def _row_strata(self) -> np.ndarray:
         return quantile_strata(self.y) if self.task == "regression" else self.y
 
     def take(self, chosen: Indices) -> Self:
-        return replace(self, rows=self.rows[chosen], y=self.y[chosen], groups=self.groups[chosen])
+        subjects = None if self.subjects is None else self.subjects[chosen]
+        rows, y, groups = self.rows[chosen], self.y[chosen], self.groups[chosen]
+        return replace(self, rows=rows, y=y, groups=groups, subjects=subjects)
 
     def at_most(self, count: int, seed: int, of_each_class: int = 5) -> Self:
-        return self.take(stratified_sample(self.strata, count, seed, of_each_class))
+        return self.take(stratified_sample(self._row_strata, count, seed, of_each_class))
 
     def find_copies(self, *others: Self) -> Indices:
         """`copy_groups` of these rows followed by the others', which may be of other files."""
@@ -81,7 +134,8 @@ class Sample:
         """Folds whose imputing, encoding and scaling have seen only their own training rows."""
         folds, table = [], self.table
         classifying = self.task == "classification"
-        for train, test in make_splits(cv, self.y, classifying, seed, self.groups):
+        strata = None if self.subjects is None else self.strata
+        for train, test in make_splits(cv, self.y, classifying, seed, self.units, strata):
             preprocessor = Preprocessor.fit(table, self.rows[train], scale=scale)
             X, scaling = preprocessor.transform(table, self.rows), self.take(train)._scaling()
             y_train = standardised(self.y[train], *scaling)

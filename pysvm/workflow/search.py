@@ -182,15 +182,22 @@ def default_scoring(estimator: Any) -> str:
 
 
 def make_splits(
-    cv: Any, y: np.ndarray, classifying: bool, seed: int, groups: Indices | None
+    cv: Any,
+    y: np.ndarray,
+    classifying: bool,
+    seed: int,
+    groups: Indices | None,
+    strata: np.ndarray | None = None,
 ) -> list[Split]:
     """`cv` is a number of folds, (train, test) pairs, or a scikit-learn splitter."""
     if isinstance(cv, Integral):
         if classifying:
-            return stratified_folds(y, int(cv), seed, groups)
+            return stratified_folds(y if strata is None else strata, int(cv), seed, groups)
         # R² needs two rows in a fold.
         n_folds = min(int(cv), max(2, len(y) // 2))
-        return stratified_folds(quantile_strata(y), n_folds, seed, groups)
+        return stratified_folds(
+            quantile_strata(y) if strata is None else strata, n_folds, seed, groups
+        )
     rows = np.arange(len(y))
     try:
         pairs = cv.split(rows[:, None], y) if hasattr(cv, "get_n_splits") else cv

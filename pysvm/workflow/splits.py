@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pysvm.arrays import Floats, Indices
+from pysvm.arrays import Floats, Indices, sums_by
 from pysvm.errors import InputError
 
 ROWS_PER_QUANTILE = 10
@@ -47,6 +47,20 @@ def quantile_strata(values: Floats) -> Indices:
     # Ties can leave a bin with one row, which would pass for a rare class.
     lonely = np.bincount(strata.astype(np.intp))[strata] == 1
     return np.where(lonely, 0, strata)
+
+
+def group_strata(y: np.ndarray, groups: Indices, *, numeric: bool) -> Indices:
+    """One stratum for all the rows of a group: by its mean target, or the rarest of its classes."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if numeric:
+        return quantile_strata(sums_by(group, y) / sizes)[group]
+    _, first, label, counts = np.unique(
+        y, return_index=True, return_inverse=True, return_counts=True
+    )
+    rarity = np.lexsort((first, counts)).argsort()
+    rarest = np.full(len(sizes), len(counts))
+    np.minimum.at(rarest, group, rarity[label])
+    return rarest[group]
 
 
 def held_out_split(

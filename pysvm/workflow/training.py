@@ -30,6 +30,7 @@ def train(
     kernels: Sequence[str] | None = None,
     max_rows: int | None = None,
     scale: bool = True,
+    group: str | bool = True,
     progress: Reporter | None = None,
     **params: Any,
 ) -> TrainingResult:
@@ -37,7 +38,9 @@ def train(
 
     Those are `test_fraction` of the table, or the second table `test`. `target` and `task` default
     to what the table suggests. `tune` searches C, gamma and the `kernels` by cross-validation.
-    `params` go to the estimator and are not tuned. `progress` is called with (stage, done, total).
+    Rows that share an id in the column `group` stay on one side of every split; True looks for
+    such a column. `params` go to the estimator and are not tuned. `progress` is called with
+    (stage, done, total).
     """
     table = table if isinstance(table, Table) else read_table(table)
     table = table.with_target(table.target if target is None and task != "novelty" else target)
@@ -45,7 +48,7 @@ def train(
         test = read_test_table(test, table)
     task = task or suggest_task(table)
     kernels = [kernels] if isinstance(kernels, str) else kernels
-    recipe = Recipe(task, tune, seed, test_fraction, folds, kernels, max_rows, scale, params)
+    recipe = Recipe(task, tune, seed, test_fraction, folds, kernels, max_rows, scale, group, params)
     experiment = Experiment(table, test, recipe)
     report = progress or (lambda *_: None)
     cells: list[Cell] = []

@@ -15,7 +15,7 @@ SETTINGS = json.loads("""{
     "target": null, "task": null, "tune": false, "kernels": null, "kernel": "rbf", "C": 1,
     "gamma": null, "degree": 3, "coef0": 0, "epsilon": 0.1, "nu": 0.05, "balanced": false,
     "probability": false, "scale": true, "heldOutPercent": 20, "folds": 5, "seed": 0,
-    "maxRows": null}""")
+    "maxRows": null, "group": null}""")
 KEYS = (f"key-{number}-end" for number in itertools.count())
 
 

@@ -13,7 +13,10 @@ from support.tables import customers, houses, table_of
 
 import pysvm
 
-FROZEN = json.loads(Path(__file__).with_name("saved_work_v1.json").read_text(encoding="utf-8"))
+FROZEN, FROZEN_2, FROZEN_WITH_IDS = (
+    json.loads(Path(__file__).with_name(f"saved_work_{name}.json").read_text(encoding="utf-8"))
+    for name in ("v1", "v2", "v1_with_ids")
+)
 OPEN_STORE = """const store = await new Promise((opened) => {
     const request = indexedDB.open("pysvm-workbench");
     request.onsuccess = () =>
@@ -133,13 +136,31 @@ def test_saved_work_of_version_1_opens_and_a_newer_one_is_left_alone(visit):
     plant(page, FROZEN)
     assert do.score(page) == FROZEN["score"]
     assert [row["prediction"] for row in do.downloaded_predictions(page)] == FROZEN["predictions"]
-    newer = FROZEN["record"] | {"version": 2, "work": {"unknown": "shape"}}
+    newer = FROZEN["record"] | {"version": 999, "work": {"unknown": "shape"}}
     plant(page, {"record": newer, "files": {}})
     expect(page.get_by_text("newer version of this page")).to_be_visible()
     before = stored_keys(page)
     do.open_table(page, "houses.csv", houses(20))
     do.wait_saved(page)
     assert set(before) < set(stored_keys(page))
+
+
+def test_saved_work_of_version_2_opens(visit):
+    page = visit("#/data")
+    plant(page, FROZEN_2)
+    assert do.score(page) == FROZEN_2["score"]
+    assert [row["prediction"] for row in do.downloaded_predictions(page)] == FROZEN_2["predictions"]
+
+
+def test_a_version_1_run_keeps_its_split_and_the_next_keeps_patients_together(visit):
+    page = visit("#/data")
+    plant(page, FROZEN_WITH_IDS)
+    assert do.score(page) == FROZEN_WITH_IDS["score"]
+    assert do.train(page) == FROZEN_2["score"] != FROZEN_WITH_IDS["score"]
+    expect(page.get_by_text("stay on one side of every split")).to_be_visible()
+    do.open_settings(page)
+    page.get_by_label("Group by").select_option(label="Nothing")
+    assert do.train(page) == FROZEN_WITH_IDS["score"]
 
 
 def test_two_tabs_each_keep_their_own_table(visit):

@@ -42,3 +42,18 @@ def houses(count=200, seed=0):
         price = 100_000 + 12 * area**2 - 800 * age + chance.gauss(0, 15_000)
         rows.append({"area": area, "age": age, "price": round(price)})
     return rows
+
+
+def visits(patients=40, each=6, seed=0, name="patient_id"):
+    """A patient's readings are alike, and say nothing about anyone else's `outcome`."""
+    chance = random.Random(seed)
+    rows = []
+    for patient in range(patients):
+        usual = [chance.gauss(0, 1) for _ in "abcdef"]
+        for _ in range(each):
+            readings = [round(chance.gauss(mean, 0.1), 3) for mean in usual]
+            outcome = "ill" if patient % 2 else "well"
+            own = dict(zip("abcdef", readings, strict=True))
+            rows.append({name: f"P{seed}{patient:03}", **own, "outcome": outcome})
+    chance.shuffle(rows)
+    return rows

@@ -1,5 +1,5 @@
 import { Button, LogSlider, NumberField, type Option, Section, Select, Toggle } from "../ui";
-import type { Choices } from "./answers";
+import type { Choices, Goal } from "./answers";
 import { FileButton } from "./parts";
 import { FileReading } from "./ReadingOptions";
 import { change, changeSettings, work } from "./state";
@@ -87,7 +87,21 @@ function OneKernel({ task, choices }: { task: Task; choices: Choices }) {
   );
 }
 
-function Scoring({ tuning, encodings }: { tuning: boolean; encodings: Option<string>[] }) {
+function KeepTogether({ columns }: { columns: string[] }) {
+  const groups = [null, "", ...columns];
+  const labels = ["Automatic", "Nothing", ...columns];
+  return (
+    <Select
+      label="Group by"
+      value={groups.indexOf(work.value.settings.group)}
+      options={labels.map((label, value) => ({ value, label }))}
+      onChange={(place) => changeSettings({ group: groups[place] })}
+    />
+  );
+}
+
+function Scoring(props: { tuning: boolean; columns: string[]; encodings: Option<string>[] }) {
+  const { tuning, columns, encodings } = props;
   const { test, settings } = work.value;
   return (
     <Section title="Scoring">
@@ -111,6 +125,7 @@ function Scoring({ tuning, encodings }: { tuning: boolean; encodings: Option<str
           <FileReading source={test} encodings={encodings} onChange={(test) => change({ test })} />
         </fieldset>
       )}
+      <KeepTogether columns={columns} />
       {tuning && <NumberField label="Folds" integer min={2} max={20} {...number("folds")} />}
       <NumberField label="Seed" integer min={0} max={1e9} {...number("seed")} />
       <Toggle
@@ -131,8 +146,9 @@ function Scoring({ tuning, encodings }: { tuning: boolean; encodings: Option<str
   );
 }
 
-export function MoreSettings(props: { task: Task; choices: Choices; disabled: boolean }) {
-  const { task, choices, disabled } = props;
+export function MoreSettings(props: { goal: Goal; choices: Choices; disabled: boolean }) {
+  const { goal, choices, disabled } = props;
+  const { task } = goal;
   const tuning = task !== "novelty" && work.value.settings.tune;
   return (
     <details class="wb-more">
@@ -156,7 +172,7 @@ export function MoreSettings(props: { task: Task; choices: Choices; disabled: bo
           )}
           <Toggle label="Put numbers on one scale" {...flag("scale")} />
         </Section>
-        <Scoring tuning={tuning} encodings={choices.encodings} />
+        <Scoring tuning={tuning} columns={goal.names} encodings={choices.encodings} />
       </fieldset>
     </details>
   );

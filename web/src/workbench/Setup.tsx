@@ -64,7 +64,7 @@ function WhatToPredict({ table, choices }: { table: Source; choices?: Choices })
       >
         Train
       </Button>
-      {choices && <MoreSettings task={goal.task} choices={choices} disabled={busy} />}
+      {choices && <MoreSettings goal={goal} choices={choices} disabled={busy} />}
     </>
   );
 }

@@ -12,7 +12,8 @@ const COPIED_AT_ONCE = 4_000_000;
 
 function adoptTable(table: Source) {
   cancel();
-  const settings = { ...work.peek().settings, target: null, task: null, maxRows: null };
+  const aboutTheLastTable = { target: null, task: null, maxRows: null, group: null };
+  const settings = { ...work.peek().settings, ...aboutTheLastTable };
   change({ table, test: null, search: null, settings });
   tab.value = "data";
 }

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { holdBusy } from "../runtime/python";
 import { notify } from "../shell/notices";
 import { sendFiles } from "./ask";
+import { workIn } from "./migration";
 import { files, problem, status, tab, work } from "./state";
 import {
   clearSaved,
@@ -84,8 +85,8 @@ async function load(saved: SavedWork) {
     if (!blob) return notify("That saved work is no longer complete, so it was not opened.");
     files.set(key, blob);
   }
-  lastSaved = saved.work;
-  work.value = saved.work;
+  lastSaved = workIn(saved);
+  work.value = lastSaved;
   tab.value = saved.work.search || saved.work.model?.origin ? "results" : "data";
   if (!saved.work.table) tab.value = "predict";
   await adopt(saved);

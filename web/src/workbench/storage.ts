@@ -2,7 +2,7 @@
 import { createStore, promisifyRequest as done, type UseStore } from "idb-keyval";
 import { filesOf, type Work } from "./work";
 
-export const WORK_VERSION = 1;
+export const WORK_VERSION = 2;
 
 export interface SavedWork {
   version: number;

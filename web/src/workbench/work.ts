@@ -47,6 +47,8 @@ export interface Settings {
   folds: number;
   seed: number;
   maxRows: number | null;
+  /** The column of ids whose rows stay together. Null to look for one, "" for none. */
+  group: string | null;
 }
 
 /** All that a training run depends on. */
@@ -112,6 +114,7 @@ export const NO_WORK: Work = {
     folds: 5,
     seed: 0,
     maxRows: null,
+    group: null,
   },
 };
 
