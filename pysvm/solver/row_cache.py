@@ -97,9 +97,10 @@ class RowCache:
             block[kept[span]] = gather(self._store, slots[kept[span]], rows)
         if len(fresh):
             # The fresh rows, with their columns in the order (kept, fresh), then put back in order.
-            known = block[:, fresh][kept].T
-            rest = np.hstack([known, (yield from computed_square(gram, rows[fresh]))])
-            block[fresh] = rest[:, np.concatenate([kept, fresh]).argsort()]
+            known, order = gather(block, kept, fresh).T, np.concatenate([kept, fresh]).argsort()
+            rest = yield from computed_square(gram, rows[fresh])
+            for span in spans(len(fresh), max(4, 2 * TILE_ENTRIES // len(rows))):
+                block[fresh[span]] = np.hstack([known[span], rest[span]])[:, order]
         return block
 
     def subset(self, rows: Indices, likely_to_move: Flags) -> "RowCache":
