@@ -37,10 +37,11 @@ class Sizes(NamedTuple):
         # A lone step costs the same on any small block. In lockstep it grows with the size.
         if together:
             return cls(128, 256, 160)
-        if not IN_BROWSER:
-            return cls(320, 768, 90)
-        # Entries are dear here, so a block should not outweigh the rows that it moves.
-        return cls(min(max(int(4.5 * math.sqrt(variables)), 190), 450), 768, 220)
+        # A block should not outweigh the rows that it moves, nor be dwarfed by a survey of them.
+        root = math.sqrt(variables)
+        if IN_BROWSER:
+            return cls(min(max(int(4.5 * root), 190), 450), 768, 220)
+        return cls(min(max(int(3 * root), 320), 1000), 768, 90)
 
 
 # A problem this small is one block.
@@ -53,7 +54,7 @@ FREE_FOR_GRADIENTS_ALWAYS = 700
 PAIR_SHARE, GRADIENT_SHARE, NEWTON_SHARE = 0.28, 0.2, 0.01
 # Once few variables wake, it goes further, since a restart loses the block and its directions.
 SETTLED_SHARE = 0.01
-LEAST_BLUR, MOST_BLUR = 0.05 if IN_BROWSER else 0.15, 3.0
+LEAST_BLUR, WIDE_BLUR = 0.05 if IN_BROWSER else 0.15, 3.0
 # The share of a Newton round's price that zigzagging must have cost before one is tried.
 ZIGZAG_SHARE = 0.45
 
@@ -172,7 +173,9 @@ class Planner:
         # Early on, a block in which few newcomers moved was too alike, so the next is more varied.
         blur = self._blur * (1.5 if accepted < 0.5 else 1 / 1.5)
         early = survey.violation > 0.2 * run.first_violation
-        self._blur = min(max(blur, LEAST_BLUR), MOST_BLUR) if early else LEAST_BLUR
-        return choose(
-            survey, newcomers, self._sizes.free_for_pairs, run.rounds, self._blur, reach=0.5
-        )
+        # The more rows there are, the more of them crowd at the top of the ranking.
+        most = max(WIDE_BLUR, len(survey.free) / 1000)
+        self._blur = min(max(blur, LEAST_BLUR), most) if early else LEAST_BLUR
+        # A choice that is nearly at random must be among violators, or it would hold few.
+        reach = 0.0 if self._blur > WIDE_BLUR else 0.5
+        return choose(survey, newcomers, self._sizes.free_for_pairs, run.rounds, self._blur, reach)
