@@ -21,7 +21,7 @@ from pysvm.solver.row_cache import RowCache
 from pysvm.solver.run import Run
 from pysvm.solver.survey import Survey
 from pysvm.solver.tasks import Request, Task
-from pysvm.solver.working_set import choose
+from pysvm.solver.working_set import WIDE_BLUR, choose, reach_for
 
 
 class Sizes(NamedTuple):
@@ -54,7 +54,7 @@ FREE_FOR_GRADIENTS_ALWAYS = 700
 PAIR_SHARE, GRADIENT_SHARE, NEWTON_SHARE = 0.28, 0.2, 0.01
 # Once few variables wake, it goes further, since a restart loses the block and its directions.
 SETTLED_SHARE = 0.01
-LEAST_BLUR, WIDE_BLUR = 0.05 if IN_BROWSER else 0.15, 3.0
+LEAST_BLUR, NEWTON_BLUR = 0.05 if IN_BROWSER else 0.15, 0.05
 # The share of a Newton round's price that zigzagging must have cost before one is tried.
 ZIGZAG_SHARE = 0.45
 
@@ -88,15 +88,16 @@ class Planner:
         return len(survey.free) <= 80 or price <= self._run.cost / 8
 
     def polish(self, survey: Survey, target: float) -> Task[Round]:
-        return newton_round(self._active, survey, 1e-4 * target, self._run, Request())
+        return newton_round(self._active, survey, 1e-4 * target, self._run, Request(), NEWTON_BLUR)
 
     def _news(self, survey: Survey, target: float) -> Request:
         return Request((), survey.violation, self._run.fraction(survey.violation, target))
 
     def _newton(self, survey: Survey, target: float, last: Round) -> Task[None]:
         run, block_target = self._run, max(0.7 * target, NEWTON_SHARE * survey.violation)
-        news = self._news(survey, target)
-        done = yield from newton_round(self._active, survey, block_target, run, news)
+        news, most_blur = self._news(survey, target), self._most_blur(survey)
+        blur = most_blur if most_blur > WIDE_BLUR else NEWTON_BLUR
+        done = yield from newton_round(self._active, survey, block_target, run, news, blur)
         run.steps += done.steps
         run.cost += done.cost
         if run.newton_credit < math.inf:
@@ -172,10 +173,11 @@ class Planner:
             return choose(survey, newcomers, max_free, run.rounds, LEAST_BLUR, reach=0.1)
         # Early on, a block in which few newcomers moved was too alike, so the next is more varied.
         blur = self._blur * (1.5 if accepted < 0.5 else 1 / 1.5)
-        early = survey.violation > 0.2 * run.first_violation
-        # The more rows there are, the more of them crowd at the top of the ranking.
-        most = max(WIDE_BLUR, len(survey.free) / 1000)
-        self._blur = min(max(blur, LEAST_BLUR), most) if early else LEAST_BLUR
-        # A choice that is nearly at random must be among violators, or it would hold few.
-        reach = 0.0 if self._blur > WIDE_BLUR else 0.5
-        return choose(survey, newcomers, self._sizes.free_for_pairs, run.rounds, self._blur, reach)
+        self._blur = min(max(blur, LEAST_BLUR), self._most_blur(survey))
+        most_free, reach = self._sizes.free_for_pairs, reach_for(self._blur)
+        return choose(survey, newcomers, most_free, run.rounds, self._blur, reach)
+
+    def _most_blur(self, survey: Survey) -> float:
+        """The more rows there are, the more near neighbours crowd the top of the ranking."""
+        early = survey.violation > 0.2 * self._run.first_violation
+        return max(WIDE_BLUR, len(survey.free) / 1000) if early else LEAST_BLUR

@@ -16,7 +16,7 @@ from pysvm.solver.pair_step import half_curvatures
 from pysvm.solver.run import Run
 from pysvm.solver.survey import Survey
 from pysvm.solver.tasks import Request, Task
-from pysvm.solver.working_set import choose
+from pysvm.solver.working_set import choose, reach_for
 
 ROUND_COST = 25 * costs.PAIR_STEP
 MAX_PRODUCTS = 100
@@ -88,10 +88,10 @@ def newton_round_cost(active: ActiveSet, survey: Survey, run: Run, pivots: float
 
 
 def newton_round(
-    active: ActiveSet, survey: Survey, target: float, run: Run, news: Request
+    active: ActiveSet, survey: Survey, target: float, run: Run, news: Request, blur: float
 ) -> Task[Round]:
     most = _newton_size(survey, run)
-    chosen = choose(survey, NEWTON_NEWCOMERS, most, run.rounds, blur=0.05, reach=0.5)
+    chosen = choose(survey, NEWTON_NEWCOMERS, most, run.rounds, blur, reach_for(blur))
     free = survey.free[chosen]
     chosen = np.concatenate([chosen[free], chosen[~free]])
     block = yield from _block(active, chosen, target)

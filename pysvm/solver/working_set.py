@@ -11,6 +11,13 @@ from pysvm.solver.survey import Survey
 
 # Evenly scattered numbers in [0, 1), without the cost of importing a random generator.
 _SCATTER = np.arange(1 << 13) ** 2 * ((5**0.5 - 1) / 2) % 1.0
+# Past this blur, a choice is nearly at random.
+WIDE_BLUR = 3.0
+
+
+def reach_for(blur: float) -> float:
+    """A random choice must be among violators, or it would hold few."""
+    return 0.0 if blur > WIDE_BLUR else 0.5
 
 
 def choose(
