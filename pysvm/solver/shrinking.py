@@ -10,7 +10,7 @@ from pysvm.arrays import Indices
 from pysvm.solver.survey import Survey
 
 # Smaller problems would not repay the setting up.
-MIN_SIZE_ALONE, MIN_SIZE_TOGETHER = 600, 1000
+MIN_SIZE_ALONE, MIN_SIZE_TOGETHER = 3000, 5000
 
 
 def worth_keeping(survey: Survey, together: bool) -> Indices | None:
