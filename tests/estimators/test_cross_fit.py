@@ -34,6 +34,17 @@ def test_predictions_are_those_of_separate_fits(kind):
             assert_allclose(predicted, expected, atol=1e-4)
 
 
+@pytest.mark.parametrize("multi_class", ["ovo", "ovr"])
+@pytest.mark.parametrize("classes", [5, 12])
+def test_a_path_of_many_classes_predicts_as_separate_fits_do(classes, multi_class):
+    folds = folds_of(*problem(SVC, 0, rows=181, classes=classes), count=5)[:2]
+    model, path = SVC(tol=1e-7, multi_class=multi_class), [{"C": C} for C in (0.3, 3, 30)]
+    for outcome in outcomes(model, path, folds):
+        model.set_params(**path[outcome.index])
+        for fold, predicted in zip(folds, outcome.predictions, strict=True):
+            assert_allclose(predicted, model.fit(fold.X_train, fold.y_train).predict(fold.X_test))
+
+
 def test_a_failing_candidate_does_not_stop_the_others():
     X, y = blobs(0, 90, spread=2)
     candidates = [{"nu": 0.8}, {"nu": 2}, {"nu": 0.7, "class_weight": {0: 9}}, {"nu": 0.7}]

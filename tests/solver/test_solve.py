@@ -15,7 +15,12 @@ from support.duals import (
 )
 
 from pysvm.kernels import make_kernel
-from pysvm.solver import Dual, Gram, Settings, Stop, drive, finish, gather, solve
+from pysvm.solver import Dual, Gram, Settings, Stop, drive, finish, gather, shrinking, solve
+
+
+@pytest.fixture(autouse=True)
+def shrink_small_problems(monkeypatch):
+    monkeypatch.setattr(shrinking, "MIN_SIZE_ALONE", 400)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +47,24 @@ def test_the_optimum_is_reached_in_few_steps(count, width, gamma, C, step_limit,
     assert violation(dual, K, solution.beta) <= 1.5e-3
     beta = solution.beta
     assert solution.objective == pytest.approx(beta @ K @ beta / 2 - signs @ beta, rel=1e-5)
+
+
+@pytest.mark.parametrize("C", [1, 100])
+def test_many_rows_on_few_features(C):
+    X, signs = labelled_rows(3500, 2)
+    dual = rbf_classification(X, signs, 0.5, C)
+    assert violation(dual, rbf_matrix(X, 0.5), solved(dual).beta) <= 1.5e-3
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-5, 1e-2])
+def test_the_laplacian_kernel_tells_near_copies_apart_in_float32(jitter):
+    X, signs = labelled_rows(900, 3)
+    X = np.tile(X[:300], (3, 1)) + jitter * X
+    gram = Gram.of(make_kernel("laplacian", gamma=1), X)
+    K = np.exp(-np.linalg.norm(X[:, None] - X, axis=2))
+    assert np.abs(gram.single().block(np.arange(900)) - K).max() < 5e-6
+    dual = classification(gram, signs, 3.0)
+    assert violation(dual, K, solved(dual).beta) <= 1.5e-3
 
 
 @pytest.mark.parametrize("tol", [1e-5, 1e-9])
