@@ -7,11 +7,10 @@ problems as rows of one array pays for each call once.
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from pysvm.arrays import Flags, Floats, Indices
 from pysvm.solver import costs
@@ -129,16 +128,16 @@ def _stacked(blocks: list[Block]) -> tuple[Block, Callable[[Indices], Floats]]:
         table[used] = values
         return table
 
-    # The matrices lie end to end, unpadded. A short row runs on into the next, to no effect.
-    spare = np.zeros(len(places), blocks[0].matrix.dtype)
-    entries = np.concatenate([*(block.matrix.ravel() for block in blocks), spare])
-    windows = sliding_window_view(entries, len(places))
-    starts = (np.cumsum(sizes**2)[:, None] + (places * used - sizes) * sizes).ravel()
+    curvatures = np.empty((*used.shape, len(places)), blocks[0].scores.dtype)
+    for own, block in zip(curvatures, blocks, strict=True):
+        size = len(block.beta)
+        # The padding's own rows are never read.
+        own[:size, :size], own[:size, size:] = block.matrix, 0
     second_group = None if blocks[0].second_group is None else padded("second_group")
     max_steps = min(block.max_steps - block.steps for block in blocks)
     scores, beta, lower, upper = map(padded, ("scores", "beta", "lower", "upper"))
-    stack = Block(entries, scores, beta, lower, upper, second_group, 0.0, max_steps)
-    return stack, lambda at: windows[starts[at]]
+    stack = Block(curvatures, scores, beta, lower, upper, second_group, 0.0, max_steps)
+    return stack, partial(curvatures.reshape(-1, len(places)).take, axis=0)
 
 
 def _steppers(block: Block, rows: Callable[[PerProblem], Floats]) -> list[PairStep]:

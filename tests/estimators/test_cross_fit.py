@@ -79,3 +79,10 @@ def test_candidates_past_the_last_bounded_coefficient_match_their_own_fits(epsil
         own = model.set_params(**candidates[index]).fit(X[:45], y[:45])
         assert_allclose(predicted, own.predict(X[45:]), atol=1e-5)
     assert np.abs(own.dual_coef_).max() < 30
+
+
+def test_a_full_lockstep_of_large_blocks_fits_in_32_bit_addresses():
+    X, y = blobs(0, rows=250)
+    candidates = [{"C": 10.0, "gamma": gamma} for gamma in np.geomspace(30, 300, 56)]
+    (predicted,) = outcomes(SVC(), candidates, [Fold(X, y, X)])[-1].predictions
+    assert (predicted == SVC(**candidates[-1]).fit(X, y).predict(X)).all()
