@@ -37,7 +37,9 @@ def narrow_product(A: Floats, B: Floats) -> Floats:
 
 
 def own_products(A: Floats) -> Floats:
-    """A @ A.T. BLAS sees by itself that only half of it needs computing."""
+    """A @ A.T, or that of each matrix in A. BLAS sees that only half of it needs computing."""
+    if A.ndim > 2:
+        return np.asarray(np.einsum("pik,pjk->pij", A, A) if IN_BROWSER else A @ A.mT)
     if not IN_BROWSER or len(A) < 16:
         return inner_products(A, A)
     products, height = np.empty((len(A), len(A))), max(len(A) // 8, 4)
@@ -60,3 +62,12 @@ def weighted_sum(weights: Floats, rows: Floats) -> Floats:
     """weights @ rows."""
     total: Floats = np.einsum("i,ij->j", weights, rows) if IN_BROWSER else np.dot(weights, rows)
     return total
+
+
+def weighted_sums(weights: Floats, matrices: Floats) -> Floats:
+    """`weighted_sum`, where both may have a leading axis of problems."""
+    if IN_BROWSER:
+        return np.asarray(np.einsum("...i,...ij->...j", weights, matrices))
+    if weights.ndim == 1:
+        return np.asarray(weights @ matrices)
+    return np.asarray((weights[..., None, :] @ matrices)[..., 0, :])

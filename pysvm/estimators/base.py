@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +27,14 @@ from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Classes, Layout, Part, Samples, TrainingSet, read_samples
 from pysvm.estimators.warm_start import hints_from
 from pysvm.kernels import Kernel
-from pysvm.solver import Memory, Progress, Settings, Task, drive, gather
+from pysvm.solver import Progress, Settings, Stop, Task, drive, gather
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SupportVectorMachine(SklearnApi, ABC):
     """The base of the five estimators. docs/api.md describes the parameters and attributes."""
+
+    _solves_crowds: ClassVar[bool] = False
 
     kernel: str | Callable[[Any, Any], Any] = "rbf"
     degree: int = 3
@@ -117,30 +119,54 @@ class SupportVectorMachine(SklearnApi, ABC):
         return Job(data, self._parts(data), kernel, gram_of(kernel, data), budget)
 
     def _train(self, job: Job, hints: Sequence[Hint | None]) -> Task[Fitted]:
-        same_rows = len(job.parts) > 1 and len(job.parts[0].targets) == job.gram.size
-        if same_rows or job.kernel.name == "callable":
-            job = yield from job.stored()
+        job = yield from job.prepared(in_crowds=self._solves_crowds, repeated=False)
         return (yield from self._finish(job, (yield from self._answers(job, hints))))
 
     def _answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[list[Answer]]:
         """Solve every part."""
         self._check_solvable(job)
-        pairs = ClassPairs.of(job)
-        width, budget = (pairs.width, pairs.budget) if pairs else job.divide()
+        answers = yield from self._crowd_answers(job, hints)
+        left = [at for at in range(len(job.parts)) if not self._is_final(answers.get(at))]
+        if left:
+            pairs = ClassPairs.of(job)
+            width, budget = (pairs.width, pairs.budget) if pairs else job.divide()
+            tasks = [
+                self._machine(job, at, pairs, budget, hints[at], answers.get(at)) for at in left
+            ]
+            answers.update(zip(left, (yield from gather(tasks, width)), strict=True))
+        return [answers[at] for at in range(len(job.parts))]
 
-        def machine(part: Part, hint: Hint | None, memory: Memory | None) -> Task[Answer]:
-            gram, weights = job.gram, job.data.weights
-            if len(part.targets) < gram.size:
-                rows = part.rows
-                gram = (yield from pairs.gram_of(part)) if pairs else gram.subset(rows)
-                weights = weights[rows]
-            own = budget._replace(memory=memory)
-            answer = yield from self._solve(Problem(gram, part.targets, weights, own, hint))
-            stops.raise_if_failed(answer, part, job.data, job.kernel)
-            return answer
+    def _crowd_answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[dict[int, Answer]]:
+        """What the job's crowds make of their parts."""
+        yield from ()
+        return {}
 
-        memories: Sequence[Memory | None] = job.memories or [None] * len(job.parts)
-        return (yield from gather(map(machine, job.parts, hints, memories), width))
+    def _is_final(self, answer: Answer | None) -> bool:
+        if answer is None:
+            return False
+        return answer.stop == Stop.CONVERGED or 0 <= self.max_iter <= answer.steps
+
+    def _machine(
+        self,
+        job: Job,
+        at: int,
+        pairs: ClassPairs | None,
+        budget: Budget,
+        hint: Hint | None,
+        begun: Answer | None,
+    ) -> Task[Answer]:
+        """Solve one part by itself, from the hint or from where its crowd left it."""
+        part, gram, weights = job.parts[at], job.gram, job.data.weights
+        if len(part.targets) < gram.size:
+            gram = (yield from pairs.gram_of(part)) if pairs else gram.subset(part.rows)
+            weights = weights[part.rows]
+        budget = budget._replace(memory=job.memories[at] if job.memories else None)
+        if begun:
+            hint, budget = Hint(begun.coefficients, begun.C, 1.0), budget.after(begun.steps)
+        answer = yield from self._solve(Problem(gram, part.targets, weights, budget, hint))
+        stops.raise_if_failed(answer, part, job.data, job.kernel)
+        answer.steps += begun.steps if begun else 0
+        return answer
 
     def _adopt(self, fitted: Fitted) -> None:
         self._fitted = fitted

@@ -123,10 +123,10 @@ def certify(answer: Answer, part: Part, copies: Copies, weights: Floats | None) 
     active = np.logical_or(answer.coefficients, answer.slack).nonzero()[0]
     coefficients = part.sign * answer.coefficients[active] + 0.0
     return Certificate(
-        answer.primal,
-        answer.dual,
+        float(answer.primal),
+        float(answer.dual),
         answer.violation,
-        answer.stop,
+        str(answer.stop),
         answer.steps,
         answer.squared_norm,
         answer.C,

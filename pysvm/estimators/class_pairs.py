@@ -1,22 +1,15 @@
-"""The Gram matrices of one-vs-one machines, put together from parts that they share.
-
-Half of a pair's matrix lies within its two classes, and every other pair with one of those classes
-needs the same entries. The other half is one rectangle and its mirror image.
-"""
+"""Giving each pair of classes its whole Gram matrix, where sharing makes that the cheaper way."""
 
 from typing import Self
 
-import numpy as np
-
-from pysvm.arrays import Floats
 from pysvm.estimators.job import Job
 from pysvm.estimators.lockstep import Budget
-from pysvm.estimators.training_set import Part, class_runs, rows_of
+from pysvm.estimators.pair_matrices import PairMatrices
+from pysvm.estimators.training_set import Part, class_runs
 from pysvm.products import IN_BROWSER
-from pysvm.solver import PAUSE, Gram, Task, costs
+from pysvm.solver import Gram, Task, costs
 from pysvm.solver.gram import LiftedGram, StoredGram
 from pysvm.solver.precision import large_enough_for_single
-from pysvm.solver.row_cache import computed_square
 
 # Cheaper entries, or a cheaper matrix, are as quickly computed again.
 LEAST_ENTRY_COST, LEAST_COST = 8 * costs.ELEMENT, 40 * costs.PAIR_STEP
@@ -31,8 +24,7 @@ class ClassPairs:
         # Priced above their size, since lockstep pays only while the matrices stay in cache.
         self.width, self.budget = budget.divide(count, size, 16 * size)
         narrow = not IN_BROWSER and large_enough_for_single(size, self.budget.together)
-        self._exact, self._gram = gram, (narrow and gram.single()) or gram
-        self._squares: dict[int, Floats] = {}
+        self._exact, self._matrices = gram, PairMatrices((narrow and gram.single()) or gram)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -49,22 +41,10 @@ class ClassPairs:
         return cls(gram, size, len(job.parts), left)
 
     def gram_of(self, part: Part) -> Task[Gram]:
-        size, (first, second) = len(part.targets), part.runs
-        matrix, edge = np.empty((size, size), self._gram.dtype), first.stop - first.start
-        matrix[:edge, :edge] = yield from self._square(first)
-        matrix[edge:, edge:] = yield from self._square(second)
-        upper, lower = matrix[:edge, edge:], matrix[edge:, :edge]
-        for down, across, tile in self._gram.across(rows_of((first,)), rows_of((second,))):
-            upper[down, across], lower[across, down] = tile, tile.T
-            yield PAUSE
+        matrix = yield from self._matrices.of(part)
         exact = self._exact.subset(part.rows)
         stored = StoredGram(matrix, None, exact.roughness, exact.definite)
-        if self._gram is self._exact:
+        if self._matrices.gram is self._exact:
             return stored
         exact.kept_single = stored
         return exact
-
-    def _square(self, run: slice) -> Task[Floats]:
-        if run.start not in self._squares:
-            self._squares[run.start] = yield from computed_square(self._gram, rows_of((run,)))
-        return self._squares[run.start]

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -12,10 +11,11 @@ from pysvm.estimators.base import SupportVectorMachine
 from pysvm.estimators.joint_prediction import models_at_once, predict_jointly
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.parameters import check_parameters
+from pysvm.estimators.small_pairs import SmallPairs
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import TrainingSet
 from pysvm.lifting import spans
-from pysvm.solver import Memory, Progress, Task, drive, gather
+from pysvm.solver import Progress, Task, drive, gather
 
 # Candidates that differ only in these have the same Gram matrix and start from one another.
 PATH_PARAMETERS = ("C", "nu", "epsilon")
@@ -57,11 +57,14 @@ def held_out_predictions(
         return
     first = paths[0][0][1]
     try:
-        gram = first._job(search.training_set(first, 0), Budget(first._settings())).gram
-        size, row_bytes = gram.size, gram.row_bytes
-        if gram.is_dear and Budget(first._settings()).less(size**2):
+        job = first._job(search.training_set(first, 0), Budget(first._settings()))
+        size, row_bytes = job.gram.size, job.gram.row_bytes
+        pairs = job.parts if first._solves_crowds else ()
+        small = SmallPairs(pairs, job.gram, job.budget.settings.max_steps)
+        if job.gram.is_dear and job.budget.less(size**2) and len(small.sizes) < len(job.parts):
             # Room to keep every entry is then worth more than a wide lockstep.
             row_bytes = 16 * size
+        row_bytes += 10 * small.entries // size
     except InputError:
         # The chains meet the same error, and report it for the candidates that it affects.
         size, row_bytes = 1, sys.maxsize
@@ -118,9 +121,7 @@ class _Search:
             job = first._job(self.training_set(first, at), budget)
             tests = first._query(job.data.layout, job.kernel, self._folds[at].X_test)
             at_once = models_at_once(job)
-            if len(path) > 1:
-                job = yield from job.stored()
-                job = replace(job, memories=[Memory() for _ in job.parts])
+            job = yield from job.prepared(in_crowds=first._solves_crowds, repeated=len(path) > 1)
         except InputError as error:
             self._fail([index for index, _ in path], error)
             return

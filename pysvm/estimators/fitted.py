@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -124,24 +125,25 @@ def expansion_of(
     data: TrainingSet, kernel: Kernel, rows_of_data: Rows, trained: Sequence[tuple[Part, Answer]]
 ) -> tuple[Expansion, Indices]:
     """The machines over those of `rows_of_data` that any of them uses, and the rows' positions."""
+    joined = np.concatenate([answer.coefficients for _, answer in trained])
+    nonzero = joined.nonzero()[0]
+    rows = np.concatenate([part.rows for part, _ in trained])[nonzero]
     used = np.zeros(len(data.source), dtype=bool)
-    supports = []
-    for part, answer in trained:
-        nonzero = answer.coefficients.nonzero()[0]
-        rows = part.rows[nonzero]
-        used[rows] = True
-        supports.append((rows, part.sign * answer.coefficients[nonzero]))
-    kept = used.nonzero()[0]
+    used[rows] = True
+    kept, places, coefficients = used.nonzero()[0], used.cumsum()[rows] - 1, joined[nonzero]
+    signed = {1.0: coefficients, -1.0: -coefficients}
+    starts = [0, *accumulate(len(part.targets) for part, _ in trained)]
+    edges = nonzero.searchsorted(starts).tolist()
     machines = tuple(
         Machine(
-            kept.searchsorted(rows),
-            coefficients,
+            places[start:stop],
+            signed[part.sign][start:stop],
             part.sign * answer.intercept + 0.0,
             part.positive,
             part.negative,
             None if answer.primal_weights is None else part.sign * answer.primal_weights,
         )
-        for (part, answer), (rows, coefficients) in zip(trained, supports, strict=True)
+        for (part, answer), (start, stop) in zip(trained, pairwise(edges), strict=True)
     )
     codes = None if data.classes is None else data.targets[kept]
     return Expansion(kernel, rows_of_data[kept], machines, codes), kept

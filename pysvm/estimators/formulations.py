@@ -13,6 +13,7 @@ from pysvm.arrays import Floats
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.starts import Hint, start_with_sum, start_within
 from pysvm.solver import Dual, Gram, Solution, Stop, Task
+from pysvm.solver.crowd_grams import CrowdGram
 
 EPSILON = float(np.finfo(np.float64).eps)
 VANISHING_MARGIN = "vanishing margin"
@@ -29,9 +30,11 @@ class Problem:
     weights: Floats
     budget: Budget
     hint: Hint | None = None
+    crowd: CrowdGram | None = None
+    """Only for `classify`. If given, the arrays and the answer have a row for each machine."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Answer:
     """A trained machine, f(x) = Σ coefficientsᵢ K(xᵢ, x) + intercept, with its proof."""
 
@@ -67,7 +70,7 @@ def _answer(
 ) -> Answer:
     """`gain` is the dual's linear term, `extra` the primal's, and f is the solver's / `scale`."""
     norm = solution.squared_norm / scale / scale
-    penalty = 0.0 if math.isinf(C) else C * float(problem.weights @ slack)
+    penalty = 0.0 if math.isinf(C) else C * np.vecdot(problem.weights, slack)
     return Answer(
         coefficients / scale,
         intercept / scale,
@@ -78,7 +81,7 @@ def _answer(
         norm / 2 + penalty + extra,
         gain - norm / 2,
         solution.violation / scale,
-        solution.stop.value,
+        solution.stop,
         solution.steps,
     )
 
@@ -93,10 +96,11 @@ def classify(problem: Problem, C: float) -> Task[Answer]:
     signs = problem.targets
     lower, upper = _signed_box(signs, C * problem.weights)
     start = start_within(problem.hint, lower, upper)
-    solution = yield from problem.budget.solve(Dual(problem.gram, signs, lower, upper, start))
+    dual = Dual(problem.gram, signs, lower, upper, start, crowd=problem.crowd)
+    solution = yield from problem.budget.solve(dual)
     (b,) = solution.offsets
-    slack = np.maximum(signs * (solution.scores - b), 0)
-    gain = float(signs @ solution.beta)
+    slack = np.maximum(signs * (solution.scores.T - b).T, 0)
+    gain = np.vecdot(signs, solution.beta)
     answer = _answer(problem, solution, solution.beta, b, C, slack, gain=gain)
     if math.isfinite(C):
         return answer

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pysvm.arrays import Floats, Indices
+from pysvm.estimators.crowds import Crowds
 from pysvm.estimators.formulations import Answer
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.training_set import Part, TrainingSet
@@ -22,6 +23,7 @@ class Job:
     budget: Budget
     memories: Sequence[Memory] | None = None
     """One for each part, if the job will be solved more than once."""
+    crowds: Crowds | None = None
 
     def divide(self, problems_a_part: int = 1) -> tuple[int, Budget]:
         """How many problems to run at once, and the budget of each."""
@@ -34,6 +36,18 @@ class Job:
         """The same job with its Gram matrix computed once, if there is room."""
         gram, budget = yield from self.budget.store(self.gram)
         return replace(self, gram=gram, budget=budget)
+
+    def prepared(self, *, in_crowds: bool, repeated: bool) -> Task["Job"]:
+        """The same job, set up to share work among its parts and, if `repeated`, its solves."""
+        job = self
+        if in_crowds:
+            crowds = Crowds(job.parts, job.data.weights, job.gram, job.budget, keep=repeated)
+            job = replace(job, crowds=crowds, budget=crowds.budget)
+        same_rows = len(job.parts) > 1 and len(job.parts[0].targets) == job.gram.size
+        crowded = job.crowds and job.crowds.cover_all
+        if not crowded and (repeated or same_rows or job.kernel.name == "callable"):
+            job = yield from job.stored()
+        return replace(job, memories=[Memory() for _ in job.parts]) if repeated else job
 
     def values(self, answer: Answer, trained_on: Indices, rows: Indices) -> Task[Floats]:
         """The f, at some of the distinct rows, of a machine that was trained on others."""

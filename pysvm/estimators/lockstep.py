@@ -24,6 +24,12 @@ class Budget(NamedTuple):
     def with_cache(self, cache_bytes: int) -> "Budget":
         return self._replace(settings=replace(self.settings, cache_bytes=cache_bytes))
 
+    def after(self, steps: int) -> "Budget":
+        """What is left once this many steps have been taken."""
+        if (limit := self.settings.max_steps) is None:
+            return self
+        return self._replace(settings=replace(self.settings, max_steps=limit - steps))
+
     def divide(self, count: int, size: int, row_bytes: int) -> tuple[int, "Budget"]:
         """How many of `count` problems on `size` rows to run at once, and the budget of each."""
         if count == 1:

@@ -71,11 +71,12 @@ class Expansion(PicklesFieldsOnly):
     def packed_coefficients(self) -> Floats:
         """One-vs-one coefficients as (classes − 1, vectors): a row for each opposing class."""
         assert self.vector_classes is not None
-        pairs = [(machine.positive or 0, machine.negative or 0) for machine in self.machines]
-        table = np.zeros((pairs[-1][1], self.vectors.shape[0]))
-        for (first, second), machine in zip(pairs, self.machines, strict=True):
-            in_first = self.vector_classes[machine.support] == first
-            table[np.where(in_first, second - 1, first), machine.support] = machine.coefficients
+        sides = np.array([(machine.positive, machine.negative) for machine in self.machines])
+        first, second = sides.repeat([len(m.support) for m in self.machines], axis=0).T
+        support = np.concatenate([machine.support for machine in self.machines])
+        opponent = np.where(self.vector_classes[support] == first, second - 1, first)
+        table = np.zeros((sides[-1, 1], self.vectors.shape[0]))
+        table[opponent, support] = np.concatenate([m.coefficients for m in self.machines])
         return table
 
     @cached_property

@@ -9,10 +9,11 @@ import numpy as np
 from pysvm.arrays import Floats
 from pysvm.solver import feasible_start
 
+_TINY = np.finfo(np.float64).tiny
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Hint:
     """An earlier machine's coefficients on the present rows."""
 
@@ -41,13 +42,14 @@ def _snapped(beta: Floats, lower: Floats, upper: Floats) -> Floats:
 def start_within(hint: Hint | None, lower: Floats, upper: Floats) -> Floats:
     """A start that sums to 0: the multiple of the hint that should need the fewest changes."""
     if hint is None:
-        return np.zeros(len(lower))
+        return np.zeros(lower.shape)
     beta = np.where(upper > 0, np.maximum(hint.coefficients, 0), np.minimum(hint.coefficients, 0))
-    fullness = np.abs(beta) / (upper - lower)
-    fullest = float(fullness.max())
+    fullness = np.abs(beta) / np.maximum(upper - lower, _TINY)
+    fullest = fullness.max(axis=-1, keepdims=True)
     # Where most support vectors sat at their bounds, most will again.
-    bounded = np.count_nonzero(fullness > fullest * (1 - 1e-9)) > np.count_nonzero(beta) / 2
-    multiple = 1 / (fullest if bounded and fullest else max(fullest, 1 / hint.growth))
+    at_bound = fullness > fullest * (1 - 1e-9)
+    bounded = 2 * at_bound.sum(axis=-1, keepdims=True) > (beta != 0).sum(axis=-1, keepdims=True)
+    multiple = 1 / np.maximum(fullest, ~bounded / hint.growth)
     return feasible_start(_snapped(multiple * beta, lower, upper), lower, upper, 0.0)
 
 

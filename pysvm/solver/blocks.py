@@ -7,12 +7,12 @@ problems as rows of one array pays for each call once.
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from pysvm.arrays import Flags, Floats, Indices
+from pysvm.arrays import Flags, Floats, Indices, padded
 from pysvm.solver import costs
 from pysvm.solver.feasible import snapped
 from pysvm.solver.pair_step import PairStep, PerProblem
@@ -49,6 +49,11 @@ class Block:
     """Calls to `advance` since it last took a step."""
 
 
+def step_type(largest_entry: float) -> type[np.floating[Any]]:
+    """Steps only propose values, so they can use float32 even where the scores cannot."""
+    return np.float32 if 1e-6 < largest_entry < 1e6 else np.float64
+
+
 def advance(blocks: list[Block]) -> Iterator[None]:
     """Finish at least one of the blocks, pausing between batches.
 
@@ -82,7 +87,7 @@ def _batches(blocks: list[Block]) -> list[list[Block]]:
 
 
 def _run_alone(block: Block) -> None:
-    steppers = _steppers(block, block.matrix.__getitem__)
+    steppers = _steppers(block, block.matrix.astype(block.scores.dtype, copy=False).__getitem__)
     burst = 1
     while block.steps < block.max_steps and max([s.violation() for s in steppers]) > block.target:
         burst = min(2 * burst, STEPS_BETWEEN_CHECKS, block.max_steps - block.steps)
@@ -122,22 +127,20 @@ def _stacked(blocks: list[Block]) -> tuple[Block, Callable[[Indices], Floats]]:
     places = np.arange(sizes.max())
     used = places < sizes
 
-    def padded(name: str) -> Any:
-        values = np.concatenate([getattr(block, name) for block in blocks])
-        table = np.zeros(used.shape, values.dtype)
-        table[used] = values
-        return table
+    def table(name: str) -> Any:
+        return padded([getattr(block, name) for block in blocks], used)
 
     curvatures = np.empty((*used.shape, len(places)), blocks[0].scores.dtype)
     for own, block in zip(curvatures, blocks, strict=True):
         size = len(block.beta)
         # The padding's own rows are never read.
         own[:size, :size], own[:size, size:] = block.matrix, 0
-    second_group = None if blocks[0].second_group is None else padded("second_group")
+    second_group = None if blocks[0].second_group is None else table("second_group")
     max_steps = min(block.max_steps - block.steps for block in blocks)
-    scores, beta, lower, upper = map(padded, ("scores", "beta", "lower", "upper"))
+    scores, beta, lower, upper = map(table, ("scores", "beta", "lower", "upper"))
     stack = Block(curvatures, scores, beta, lower, upper, second_group, 0.0, max_steps)
-    return stack, partial(curvatures.reshape(-1, len(places)).take, axis=0)
+    rows = curvatures.reshape(-1, len(places))
+    return stack, lambda at: rows.take(at, axis=0)
 
 
 def _steppers(block: Block, rows: Callable[[PerProblem], Floats]) -> list[PairStep]:

@@ -9,17 +9,26 @@ def feasible_start(beta: Floats, lower: Floats, upper: Floats, total: float) -> 
     """A point within the bounds that sums to `total`, changing few of `beta`'s values.
 
     Free variables give way first, then those at a nonzero bound, so few support vectors are added.
+    A row is a problem.
     """
     beta = np.minimum(np.maximum(beta, lower), upper)
-    missing = total - beta.sum()
-    if abs(missing) <= 1e-15 * np.abs(beta).sum():
+    missing = total - beta.sum(axis=-1, keepdims=True)
+    astray = abs(missing) > 1e-15 * np.abs(beta).sum(axis=-1, keepdims=True)
+    if not astray.any():
         return beta
-    bound = upper if missing > 0 else lower
+    bound = np.where(missing > 0, upper, lower)
     room = np.minimum(np.abs(bound - beta), abs(missing))
     free = (lower < beta) & (beta < upper)
-    if (available := room[free].sum()) > abs(missing):
-        beta[free] += room[free] * (missing / available)
-        return beta
+    available = np.vecdot(room, free)[..., None]
+    enough = astray & (available > abs(missing))
+    beta += room * free * (missing / np.where(enough, available, np.inf))
+    for row in map(tuple, np.argwhere((astray & ~enough)[..., 0])):
+        beta[row] = _filled(beta[row], bound[row], room[row], free[row], missing[row].item())
+    return beta
+
+
+def _filled(beta: Floats, bound: Floats, room: Floats, free: Flags, missing: float) -> Floats:
+    """Move one variable after another to its `bound`, until nothing is missing."""
     order = np.argsort(np.where(free, 0, np.where(beta != 0, 1, 2)), kind="stable")
     before = np.cumsum(room[order]) - room[order]
     share = np.empty_like(beta)

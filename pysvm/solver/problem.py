@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pysvm.arrays import Flags, Floats, Indices, sums_by
+from pysvm.solver.crowd_grams import CrowdGram
 from pysvm.solver.gram import Gram
 
 
@@ -30,6 +31,8 @@ class Dual:
     second_group: Flags | None = None
     unit: Callable[[tuple[float, ...]], float] | None = None
     """From the offsets to the score that counts as 1; the tolerance is measured in it."""
+    crowd: CrowdGram | None = None
+    """If given, each row of the arrays is a problem whose variables sum to 0."""
 
     def per_variable(self, per_row: Floats) -> Floats:
         return per_row if self.rows is None else per_row[self.rows]

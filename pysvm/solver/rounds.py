@@ -8,7 +8,7 @@ import numpy as np
 from pysvm.arrays import Indices
 from pysvm.solver import costs
 from pysvm.solver.active_set import ActiveSet
-from pysvm.solver.blocks import Block
+from pysvm.solver.blocks import Block, step_type
 from pysvm.solver.conjugate_gradient import conjugate_gradients, iteration_cost
 from pysvm.solver.gram import ROUNDING
 from pysvm.solver.newton import MAX_FREE, likely_pivots, newton_cost, newton_steps
@@ -54,9 +54,8 @@ def pair_round(
 
 
 def _single_will_do(block: Block, run: Run) -> bool:
-    """Steps only propose values, so they can use float32 even where the scores cannot."""
     noise = run.noise * (ROUNDING[np.float32] / ROUNDING[np.float64])
-    return noise < 4 * block.target and 1e-6 < block.matrix.diagonal().max() < 1e6
+    return noise < 4 * block.target and step_type(block.matrix.diagonal().max()) is np.float32
 
 
 def gradient_round(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pysvm.arrays import is_sparse
+from pysvm.solver.crowd import solve_crowd
 from pysvm.solver.feature_route import solve_with_features
 from pysvm.solver.gram import FactorGram, Gram
 from pysvm.solver.kernel_route import solve_with_kernel
@@ -23,6 +24,8 @@ def solve(
     dual: Dual, settings: Settings, together: bool = False, memory: Memory | None = None
 ) -> Task[Solution]:
     """Solve one problem. `together` says that it runs in lockstep with many others."""
+    if dual.crowd:
+        return (yield from solve_crowd(dual, dual.crowd, settings))
     limit = 1_000_000 + 500 * len(dual.start) if settings.max_steps is None else settings.max_steps
     run = Run(settings, dual.unit, len(dual.start), together, limit, memory=memory)
     if not math.isfinite(dual.gram.roughness.max()):

@@ -36,7 +36,8 @@ PAUSE = Request()
 def gather(tasks: Iterable[Task[T]], width: int, count: int | None = None) -> Task[list[T]]:
     """Run the tasks, `width` at a time, and return their results in order.
 
-    A task's body does not start until its turn. Give `count` if `tasks` is itself lazy.
+    A task's body does not start until its turn. Progress is out of `count` tasks, which must be
+    given if `tasks` is itself lazy.
     """
     if count is None:
         tasks = list(tasks)
@@ -48,6 +49,7 @@ def gather(tasks: Iterable[Task[T]], width: int, count: int | None = None) -> Ta
         resumed, running = iter(running), []
         requests = []
         while len(running) < width and (entry := next(resumed, None) or next(waiting, None)):
+            request = PAUSE
             try:
                 # Waiting out a pause keeps the tasks in step, so their blocks arrive together.
                 while not (request := next(entry[1])).blocks:
@@ -58,7 +60,7 @@ def gather(tasks: Iterable[Task[T]], width: int, count: int | None = None) -> Ta
                 running.append(entry)
                 requests.append(request)
             if count > 1:
-                yield PAUSE
+                yield PAUSE if request.blocks else Request(fraction=len(results) / count)
         if not running:
             return [results[index] for index in range(len(results))]
         yield Request(
@@ -77,9 +79,9 @@ def drive(task: Task[T]) -> Generator[Progress, None, T]:
         except StopIteration as end:
             result: T = end.value
             return result
-        if request.violation is not None:
-            fraction = max(progress.fraction, request.fraction)
-            progress = Progress(progress.steps, request.violation, fraction)
+        if request is not PAUSE:
+            violation = progress.violation if request.violation is None else request.violation
+            progress = Progress(progress.steps, violation, max(progress.fraction, request.fraction))
         if not request.blocks:
             yield progress
             continue
