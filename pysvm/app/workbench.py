@@ -9,6 +9,7 @@ from pysvm.app.field import Plain
 from pysvm.app.workbench_files import content_of, model_of, rows_for, table_of
 from pysvm.app.workbench_job import MOST_TRAINING_ROWS, aimed
 from pysvm.data import limits, samples
+from pysvm.data.categories import quoted
 from pysvm.data.column import Column
 from pysvm.data.delimited import ENCODINGS
 from pysvm.data.table import Table
@@ -16,6 +17,8 @@ from pysvm.errors import InputError
 from pysvm.kernels import KERNELS, parameter_names
 from pysvm.workflow.default_grid import DEFAULT_KERNELS
 from pysvm.workflow.libsvm_model import is_libsvm_model
+from pysvm.workflow.sample import Sample
+from pysvm.workflow.subjects import subject_columns
 from pysvm.workflow.targets import Task, read_target, suggest_task
 
 PREVIEW_ROWS = 20
@@ -101,18 +104,25 @@ def preview(source: Plain, first: int = 0) -> Plain:
     }
 
 
-def goal(table: Plain, target: str | None, task: Task | None) -> Plain:
+def goal(table: Plain, target: str | None, task: Task | None, group: str | None = None) -> Plain:
     """The target and task in force, and a sentence on them or on why they cannot be trained."""
     whole = table_of(table)
     names = whole.names[:MOST_TARGETS]
-    answer = {"names": names, "target": target, "task": task or "classification", "valid": False}
+    answer: Plain = {"names": names, "target": target, "task": task or "classification"}
+    answer |= {"subject": None, "valid": False}
     try:
         chosen = aimed(whole, target)
         task = "novelty" if chosen.target is None else task or suggest_task(chosen)
         answer |= {"target": chosen.target, "task": task}
         if chosen.target is not None and chosen.target not in names:
             names.append(chosen.target)
-        return answer | {"summary": _goal_summary(chosen, task), "valid": True}
+        if group or (group is None and subject_columns(chosen)):
+            sample = Sample.of(chosen, task, group or True)
+            chosen, answer["subject"] = sample.table, sample.subject
+        summary = _goal_summary(chosen, task)
+        if answer["subject"]:
+            summary += f" Rows are grouped by {quoted(answer['subject'])}."
+        return answer | {"summary": summary, "valid": True}
     except InputError as error:
         return answer | {"summary": str(error)}
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -85,18 +85,24 @@ class SupportVectorMachine(SklearnApi, ABC):
         yield from ()
         return assemble(job.data, job.kernel, job.parts, answers)
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Train on X and y. A row of weight k counts as k copies of it."""
-        steps = self.fit_steps(X, y, sample_weight)
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, groups: Any = None) -> Self:
+        """Train on X and y. A row of weight k counts as k copies of it.
+
+        Rows that share an id in `groups` are held out together when probabilities are calibrated.
+        """
+        steps = self.fit_steps(X, y, sample_weight, groups=groups)
         watch(steps, type(self).__name__, self.callback, bool(self.verbose))
         return self
 
     def fit_steps(
-        self, X: Any, y: Any = None, sample_weight: Any = None
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, groups: Any = None
     ) -> Generator[Progress, None, None]:
         """`fit` as a generator that pauses often. Closed early, it leaves the model as it was."""
         check_parameters(self)
-        job = self._job(self._read(X, y, sample_weight), Budget(self._settings()))
+        data = self._read(X, y, sample_weight)
+        if groups is not None:
+            data = replace(data, groups=inputs.as_groups(groups, data.layout.shape[0]))
+        job = self._job(data, Budget(self._settings()))
         stops.warn_if_not_convex(job.gram)
         hints: Sequence[Hint | None] = [None] * len(job.parts)
         if self.warm_start and self.__sklearn_is_fitted__():

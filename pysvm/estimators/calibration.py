@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pysvm.arrays import Floats
+from pysvm.arrays import Floats, sums_by
 from pysvm.errors import CalibrationWarning, warn
 from pysvm.estimators.formulations import Answer, Problem
 from pysvm.estimators.job import Job
@@ -32,6 +34,18 @@ def _held_shares(copies: Floats) -> Floats:
     return np.asarray(((ends + ahead) // FOLDS - (ends - copies + ahead) // FOLDS) / copies)
 
 
+def _held_shares_by_group(data: TrainingSet, ids: NDArray[Any]) -> Floats:
+    """`_held_shares` where whole groups are dealt, in the order of their first rows."""
+    size = len(data.source)
+    given, rows, shares = data.copies.of(np.arange(size))
+    order = rows.argsort(kind="stable")
+    _, firsts, groups = np.unique(ids[given[order]], return_index=True, return_inverse=True)
+    folds = (firsts.argsort().argsort() % FOLDS)[groups]
+    held = sums_by(folds * size + rows[order], shares[order], FOLDS * size).reshape(FOLDS, size)
+    # Rounding must not leave a trace of a row in the fit that is tested on it.
+    return np.asarray(held / held.sum(axis=0))
+
+
 def _warn_of_small_classes(data: TrainingSet, copies: Floats) -> None:
     assert data.classes is not None
     counts = np.bincount(data.targets, copies)
@@ -52,7 +66,7 @@ def calibrate(
     data = job.data
     copies = _copy_counts(data.sample_weights)
     _warn_of_small_classes(data, copies)
-    held = _held_shares(copies)
+    held = _held_shares(copies) if data.groups is None else _held_shares_by_group(data, data.groups)
     n_classes = int(data.targets.max()) + 1
     sharers = 1 if job.parts[0].negative is None else 2 * n_classes - 3
     job = yield from job.stored()

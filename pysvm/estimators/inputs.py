@@ -209,3 +209,10 @@ def as_weights(sample_weight: Any, n_rows: int) -> Floats:
     if not weights.any():
         raise InputError("Every sample_weight is zero. Give at least one row a positive weight.")
     return weights
+
+
+def as_groups(groups: Any, n_rows: int) -> NDArray[Any]:
+    """One id a row, in a type that can be sorted."""
+    ids = np.asarray(groups)
+    require_one_per_row(ids, "groups", n_rows)
+    return ids.astype(str) if ids.dtype == object else ids

@@ -60,6 +60,8 @@ class TrainingSet:
     """Sample weights times class weights."""
     copies: Copies
     classes: Classes | None = None
+    groups: NDArray[Any] | None = None
+    """For each of the caller's rows, an id that it shares with rows that would give it away."""
 
     @cached_property
     def variance(self) -> float | None:

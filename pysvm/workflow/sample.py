@@ -146,7 +146,8 @@ class Sample:
         """Fit the preprocessing and then `estimator` on these rows."""
         preprocessor = Preprocessor.fit(self.table, self.rows, scale=scale)
         X, scaling = preprocessor.transform(self.table, self.rows), self._scaling()
-        yield from estimator.fit_steps(X, standardised(self.y, *scaling))
+        groups = self.units if self.unit_count < len(self) else None
+        yield from estimator.fit_steps(X, standardised(self.y, *scaling), groups=groups)
         target = None if self.task == "novelty" else self.table.target
         return TableModel(estimator, preprocessor, target, *scaling)
 

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from support.tables import csv_of, customers, houses
+from support.tables import csv_of, customers, houses, visits
 
 import pysvm
 from pysvm.app.bridge import Job
@@ -174,6 +174,17 @@ def test_an_impossible_goal_is_explained_before_training():
     )
     assert not goal["valid"]
     assert "is not a number" in goal["summary"]
+
+
+def test_the_goal_does_not_count_the_column_that_groups_the_rows():
+    def goal(group):
+        source = held(csv_of(visits()))
+        return call("workbench.goal", table=source, target="outcome", task=None, group=group)
+
+    assert goal(None)["subject"] == "patient_id"
+    assert "from 6 columns. Rows are grouped by" in goal(None)["summary"]
+    assert goal("")["summary"].endswith("from 7 columns.")
+    assert not goal("outcome")["valid"]
 
 
 def test_a_forgotten_file_leaves_nothing_behind():

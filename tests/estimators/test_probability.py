@@ -46,3 +46,19 @@ def test_probabilities_exist_only_when_asked_for():
     assert not hasattr(model, "predict_proba")
     with pytest.raises(NotFittedError, match="probability=False"):
         model.set_params(probability=True).predict_proba(queries())
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_groups_are_held_out_together(classes):
+    random = np.random.default_rng(0)
+    ids = random.permutation(np.arange(120).repeat(4))
+    X = random.normal(size=(120, 6))[ids] + 0.05 * random.normal(size=(len(ids), 6))
+    y, new = ids % classes, random.normal(size=(200, 6))
+    model = SVC(C=10, gamma=0.3, probability=True)
+    leaky = model.fit(X, y).predict_proba(new)
+    honest = model.fit(X, y, groups=ids).predict_proba(new)
+    assert honest.max(axis=1).mean() < 1 / classes + 0.1 < leaky.max(axis=1).mean() - 0.1
+    names = np.array([f"P{-number}" for number in ids], dtype=object)
+    assert_allclose(model.fit(X[::-1], y[::-1], groups=names[::-1]).predict_proba(new), honest)
+    with pytest.raises(ValueError, match="groups has 479"):
+        model.fit(X, y, groups=ids[1:])

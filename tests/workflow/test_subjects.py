@@ -130,3 +130,14 @@ def test_joined_groups_are_those_that_merging_sets_gives(seed):
             linked = np.isin(expected, expected[groups == group])
             expected[linked] = expected[linked].min()
     assert joined(*groupings).tolist() == expected.tolist()
+
+
+def test_probabilities_are_not_sure_of_what_the_model_only_recognises():
+    chance, patients = random.Random(2), visits(150, 4)
+    # Each row twice, with no id to tell: copies give a row away as well as a patient's rows do.
+    copied = [{name: row[name] for name in list(row)[1:]} for row in visits(300, 1)] * 2
+    chance.shuffle(copied)
+    new = table_of(visits(100, 1, seed=5))
+    for rows in (patients, copied):
+        model = train(table_of(rows), C=10, gamma=0.3, probability=True).model
+        assert model.predict_proba(new).max(axis=1).mean() < 0.6

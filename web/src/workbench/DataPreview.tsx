@@ -18,10 +18,12 @@ const KINDS: { value: Kind; label: string }[] = [
 function Columns(props: { columns: ColumnPreview[]; source: Source }) {
   const { columns, source } = props;
   const { kinds } = source.options;
-  const { target, task } = work.value.settings;
-  const goal = useAnswer<Goal>("workbench.goal", { table: source, target, task }).value;
-  const look = ({ name, kind }: ColumnPreview) =>
-    name === goal?.target ? "wb-answer" : kind === "ignored" ? "wb-ignored" : undefined;
+  const { target, task, group } = work.value.settings;
+  const goal = useAnswer<Goal>("workbench.goal", { table: source, target, task, group }).value;
+  const look = ({ name, kind }: ColumnPreview) => {
+    if (name === goal?.target) return "wb-answer";
+    return kind === "ignored" || name === goal?.subject ? "wb-ignored" : undefined;
+  };
   const setKind = (name: string, kind: Kind) =>
     change({
       table: { ...source, options: { ...source.options, kinds: { ...kinds, [name]: kind } } },

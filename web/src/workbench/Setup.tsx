@@ -24,8 +24,8 @@ const SAVE_STATES = {
 };
 
 function WhatToPredict({ table, choices }: { table: Source; choices?: Choices }) {
-  const { target, task } = work.value.settings;
-  const answer = useAnswer<Goal>("workbench.goal", { table, target, task });
+  const { target, task, group } = work.value.settings;
+  const answer = useAnswer<Goal>("workbench.goal", { table, target, task, group });
   const goal = answer.value;
   if (!goal) return answer.retry ? <Failure answer={answer} /> : null;
   const targets = [

@@ -46,6 +46,8 @@ export interface Goal {
   names: string[];
   target: string | null;
   task: Task;
+  /** The column of ids that groups the rows, which the model does not see. */
+  subject: string | null;
   valid: boolean;
   /** What will be learnt or, if not `valid`, why it cannot be. */
   summary: string;
