@@ -13,12 +13,12 @@ from pysvm.arrays import Floats, Indices, Rows, is_sparse
 from pysvm.errors import InputError, NotFittedError
 from pysvm.estimators import inputs, stops
 from pysvm.estimators.certificate import Certificate
-from pysvm.estimators.class_pairs import ClassPairs
 from pysvm.estimators.fitted import Fitted, FromFit, assemble
 from pysvm.estimators.formulations import Answer, Problem
 from pysvm.estimators.job import Job
 from pysvm.estimators.kernel_choice import choose_kernel, gram_of
 from pysvm.estimators.lockstep import Budget
+from pysvm.estimators.machine_solving import solve_parts
 from pysvm.estimators.machines import Expansion, Machine
 from pysvm.estimators.parameters import check_parameters
 from pysvm.estimators.progress import Callback, watch
@@ -27,7 +27,7 @@ from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Classes, Layout, Part, Samples, TrainingSet, read_samples
 from pysvm.estimators.warm_start import hints_from
 from pysvm.kernels import Kernel
-from pysvm.solver import Progress, Settings, Stop, Task, drive, gather
+from pysvm.solver import Progress, Settings, Task, drive
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -131,48 +131,13 @@ class SupportVectorMachine(SklearnApi, ABC):
     def _answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[list[Answer]]:
         """Solve every part."""
         self._check_solvable(job)
-        answers = yield from self._crowd_answers(job, hints)
-        left = [at for at in range(len(job.parts)) if not self._is_final(answers.get(at))]
-        if left:
-            pairs = ClassPairs.of(job)
-            width, budget = (pairs.width, pairs.budget) if pairs else job.divide()
-            tasks = [
-                self._machine(job, at, pairs, budget, hints[at], answers.get(at)) for at in left
-            ]
-            answers.update(zip(left, (yield from gather(tasks, width)), strict=True))
-        return [answers[at] for at in range(len(job.parts))]
+        begun = yield from self._crowd_answers(job, hints)
+        return (yield from solve_parts(job, self._solve, hints, begun))
 
     def _crowd_answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[dict[int, Answer]]:
         """What the job's crowds make of their parts."""
         yield from ()
         return {}
-
-    def _is_final(self, answer: Answer | None) -> bool:
-        if answer is None:
-            return False
-        return answer.stop == Stop.CONVERGED or 0 <= self.max_iter <= answer.steps
-
-    def _machine(
-        self,
-        job: Job,
-        at: int,
-        pairs: ClassPairs | None,
-        budget: Budget,
-        hint: Hint | None,
-        begun: Answer | None,
-    ) -> Task[Answer]:
-        """Solve one part by itself, from the hint or from where its crowd left it."""
-        part, gram, weights = job.parts[at], job.gram, job.data.weights
-        if len(part.targets) < gram.size:
-            gram = (yield from pairs.gram_of(part)) if pairs else gram.subset(part.rows)
-            weights = weights[part.rows]
-        budget = budget._replace(memory=job.memories[at] if job.memories else None)
-        if begun:
-            hint, budget = Hint(begun.coefficients, begun.C, 1.0), budget.after(begun.steps)
-        answer = yield from self._solve(Problem(gram, part.targets, weights, budget, hint))
-        stops.raise_if_failed(answer, part, job.data, job.kernel)
-        answer.steps += begun.steps if begun else 0
-        return answer
 
     def _adopt(self, fitted: Fitted) -> None:
         self._fitted = fitted

@@ -1,6 +1,6 @@
 """Fitting each machine's sigmoid to values that it gave on rows it had not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pysvm.arrays import Floats, sums_by
 from pysvm.errors import CalibrationWarning, warn
-from pysvm.estimators.formulations import Answer, Problem
+from pysvm.estimators.formulations import Answer, Problem, Solver
 from pysvm.estimators.job import Job
 from pysvm.estimators.probability import fit_sigmoid
 from pysvm.estimators.training_set import Part, TrainingSet
@@ -60,7 +60,7 @@ def _warn_of_small_classes(data: TrainingSet, copies: Floats) -> None:
 
 
 def calibrate(
-    job: Job, answers: Sequence[Answer], solve: Callable[[Problem], Task[Answer]]
+    job: Job, answers: Sequence[Answer], solve: Solver
 ) -> Task[list[tuple[float, float]]]:
     """Each part's slope and offset, for its machine's public sign."""
     data = job.data

@@ -4,7 +4,7 @@ Stating a problem, and reading its answer, takes dozens of NumPy calls. With hun
 hundred rows each, those calls are most of the fit unless the pairs share them.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from itertools import chain, repeat
 from typing import Any
@@ -12,21 +12,24 @@ from typing import Any
 import numpy as np
 
 from pysvm.arrays import Floats, padded
-from pysvm.estimators.formulations import Answer, Problem
+from pysvm.estimators.formulations import Answer, Problem, Solver
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.pair_matrices import PairMatrices
 from pysvm.estimators.small_pairs import SmallPairs
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Part
+from pysvm.products import IN_BROWSER
 from pysvm.solver import Gram, Task, gather
 from pysvm.solver.crowd_grams import CrowdGram, Factors, Squares, worst_rounding
-from pysvm.solver.gram import FactorGram
+from pysvm.solver.gram import ROUNDING, FactorGram
 
 # Fewer matrices than this, with no other job's beside them, are too few for lockstep.
 FEWEST_PAIRS = 8
 MOST_ENTRIES, MOST_AT_ONCE = 1 << 20, 5
+# A guess at how full the box is, for choosing a precision. The answers are checked.
+LIKELY_FULLNESS = 0.15
 
-Solver = Callable[[Problem], Task[Answer]]
+Source = FactorGram | PairMatrices
 
 
 class Crowds:
@@ -36,8 +39,7 @@ class Crowds:
         self, parts: Sequence[Part], weights: Floats, gram: Gram, budget: Budget, *, keep: bool
     ) -> None:
         small = SmallPairs(parts, gram, budget.settings.max_steps)
-        self._source = small.features or PairMatrices(gram)
-        self._gram = gram
+        self._gram, self._features, self._keep = gram, small.features, keep
         # A third of the memory, at 8 bytes an entry and 4 more for the copy that is stepped.
         affordable = max(budget.settings.cache_bytes // 3 // 12, 1)
         most_entries = min(MOST_ENTRIES, affordable)
@@ -58,18 +60,26 @@ class Crowds:
         """An answer, which may be unfinished, by the position of each part that was tried."""
         if not self._crowds:
             return {}
-        # A crowd keeps no estimate of its rounding errors, so they must be small for any β.
+        # Where float64 itself may fall short, only the descent can tell how far it got.
         rounding, tol = C * worst_rounding(self._gram), self.budget.settings.tol
         safe = [crowd for crowd in self._crowds if rounding * crowd.heaviest < tol / 20]
-        tasks = [self._solved(crowd, solve, hints) for crowd in safe]
+        source = self._features or PairMatrices(self._quickest_gram(C))
+        tasks = [self._solved(crowd, source, solve, hints) for crowd in safe]
         # Larger pairs are most of the work, so beside them these count for little of the progress.
         count = len(tasks) * (1 if self.cover_all else 10)
         return dict(chain(*(yield from gather(tasks, self._at_once, count))))
 
+    def _quickest_gram(self, C: float) -> Gram:
+        """In float32 if that will probably do, and the matrices are for this C alone."""
+        size = LIKELY_FULLNESS * C * max(crowd.heaviest for crowd in self._crowds)
+        noise = ROUNDING[np.float32] * size * float(self._gram.roughness.mean())
+        narrow = noise < self.budget.settings.tol / 4 and not (self._keep or IN_BROWSER)
+        return (narrow and self._gram.single()) or self._gram
+
     def _solved(
-        self, crowd: "_Crowd", solve: Solver, hints: Sequence[Hint | None]
+        self, crowd: "_Crowd", source: Source, solve: Solver, hints: Sequence[Hint | None]
     ) -> Task[Iterable[tuple[int, Answer]]]:
-        grams = yield from crowd.grams(self._source)
+        grams = yield from crowd.grams(source)
         hint = crowd.joint_hint(hints) if isinstance(grams, Squares) else None
         problem = Problem(self._gram, crowd.signs, crowd.weights, self.budget, hint, grams)
         return crowd.split((yield from solve(problem)))
@@ -90,7 +100,7 @@ class _Crowd:
         self.keeps = False
         self._kept: Squares | None = None
 
-    def grams(self, source: FactorGram | PairMatrices) -> Task[CrowdGram]:
+    def grams(self, source: Source) -> Task[CrowdGram]:
         if isinstance(source, FactorGram):
             return Factors(source, self._rows, self._used)
         if self._kept:

@@ -5,6 +5,7 @@ Machines" (2011), with every bound multiplied by its row's weight.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,6 +55,9 @@ class Answer:
     @property
     def hint(self) -> Hint:
         return Hint.of(self.coefficients, self.C, self.dual, self.squared_norm)
+
+
+Solver = Callable[[Problem], Task[Answer]]
 
 
 def _answer(

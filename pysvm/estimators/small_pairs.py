@@ -6,13 +6,14 @@ from pysvm.arrays import is_sparse
 from pysvm.estimators.training_set import Part
 from pysvm.solver import Gram
 from pysvm.solver.gram import FactorGram
-from pysvm.solver.interior_point import TOO_FEW_STEPS
 
 # On more rows, a working set saves more than its planning costs.
 MOST_ROWS = 400
 MOST_ROWS_OF_FEATURES = 2000
 # With fewer rows a feature than this, classes separate easily, and pair steps are the quicker.
 FEW_FEATURES, MANY_FEATURES, ROWS_A_FEATURE = 32, 128, 8
+# A limit this low asks for a quick draft, which pair steps from a warm start give sooner.
+HURRIED_STEPS = 200
 # A table of features should stay in the processor's cache.
 MOST_VARIABLES = 12_000
 # The shortest row of a table, as a share of the longest, less a few places.
@@ -30,7 +31,7 @@ class SmallPairs:
         sizes = [len(part.targets) for part in parts]
         few = min(max(FEW_FEATURES, sum(sizes) / len(sizes) / ROWS_A_FEATURE), MANY_FEATURES)
         if isinstance(gram, FactorGram) and gram.rank <= few and not is_sparse(gram.factor):
-            self.features = gram if max_steps is None or max_steps > TOO_FEW_STEPS else None
+            self.features = gram if max_steps is None or max_steps > HURRIED_STEPS else None
         most = MOST_ROWS_OF_FEATURES if self.features else MOST_ROWS
         self.sizes = {at: size for at, size in enumerate(sizes) if size <= most}
 

@@ -64,7 +64,9 @@ def _by_pair_steps(dual: Dual, squares: Squares, settings: Settings) -> Task[Sol
         beta[squares.used & unfinished[:, None]] = np.concatenate([block.beta for block in blocks])
         steps[unfinished] += [block.steps for block in blocks]
         solution = _surveyed(dual, squares, beta, steps, settings)
-    return solution
+    doubtful = (solution.stop == Stop.CONVERGED) & (squares.noise(beta) > settings.tol / 4)
+    stops: Any = np.where(doubtful, Stop.PRECISION, solution.stop)
+    return replace(solution, stop=stops)
 
 
 def _by_interior_point(dual: Dual, factors: Factors, settings: Settings) -> Task[Solution]:

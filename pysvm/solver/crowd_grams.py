@@ -18,7 +18,8 @@ class Squares:
 
     def __init__(self, gram: Gram, rows: Indices, used: Flags) -> None:
         self.used = used
-        self.curvatures = np.empty((*used.shape, used.shape[1]))
+        self.curvatures = np.empty((*used.shape, used.shape[1]), gram.dtype)
+        self._rounding = ROUNDING[gram.dtype] * gram.roughness[rows]
         self._diagonal = np.zeros(used.shape)
         if isinstance(gram, FactorGram):
             # Centring the features leaves η as it is, but not the diagonal.
@@ -35,7 +36,12 @@ class Squares:
         if not beta.any():
             return np.zeros_like(beta)
         common = np.vecdot(self._diagonal, beta)[:, None] / 2
-        return np.asarray(common - weighted_sums(beta, self.curvatures))
+        narrow = beta.astype(self.curvatures.dtype, copy=False)
+        return np.asarray(common - weighted_sums(narrow, self.curvatures))
+
+    def noise(self, beta: Floats) -> Floats:
+        """The most that rounding adds to each problem's `effect`."""
+        return np.asarray(np.vecdot(np.abs(beta), self._rounding))
 
 
 class Factors:
@@ -61,6 +67,6 @@ CrowdGram: TypeAlias = Squares | Factors
 
 
 def worst_rounding(gram: Gram) -> float:
-    """A bound on the error in `effect`, for each unit of Σ|β|."""
+    """A bound on the error in `effect` in float64, for each unit of Σ|β|."""
     centring = float(gram.centre @ gram.centre) if isinstance(gram, FactorGram) else 0.0
     return ROUNDING[np.float64] * (float(gram.roughness.max()) + centring)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pysvm.arrays import Floats, is_sparse
 from pysvm.solver.gram import ROUNDING, FactorGram
-from pysvm.solver.interior_point import MAX_RANK, TOO_FEW_STEPS, interior_cost, solve_interior
+from pysvm.solver.interior_point import MAX_RANK, interior_cost, solve_interior
 from pysvm.solver.precision import descend_from, solution_of
 from pysvm.solver.problem import Dual, Solution, Stop
 from pysvm.solver.run import Run
@@ -40,7 +40,7 @@ def _optimum(dual: Dual, gram: FactorGram, run: Run) -> Task[tuple[Floats, Float
     size = len(dual.start)
     rank = min(gram.rank, size)
     too_big = is_sparse(gram.factor) and 16 * size * gram.rank > run.settings.cache_bytes
-    interior_possible = rank <= MAX_RANK and not too_big and run.max_steps > TOO_FEW_STEPS
+    interior_possible = rank <= MAX_RANK and not too_big and run.max_steps > 20
     # Pair steps get a share of the interior point's price if they might well need less.
     hopeful = rank > 150 or run.together or (size < 5000 and dual.start.any())
     if hopeful or not interior_possible:

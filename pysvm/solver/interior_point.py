@@ -18,8 +18,6 @@ from pysvm.solver.problem import Dual
 from pysvm.solver.tasks import Task
 
 MAX_RANK = 2000
-# With a limit of no more steps than this, the caller wants to see a fit cut short.
-TOO_FEW_STEPS = 20
 
 
 class Interior(NamedTuple):

@@ -10,7 +10,7 @@ from support.problems import blobs, queries
 
 from pysvm import SVC
 from pysvm.errors import ConvergenceWarning
-from pysvm.estimators.base import SupportVectorMachine
+from pysvm.estimators.machine_solving import _Alone
 
 KERNELS = [
     {"kernel": "rbf"},
@@ -32,13 +32,13 @@ def unequal_classes(width=3):
 @pytest.fixture
 def solved_alone(monkeypatch):
     """The positions of the parts that no crowd finished."""
-    seen, machine = [], SupportVectorMachine._machine
+    seen, answer = [], _Alone.answer
 
-    def noting(model, job, at, *rest):
+    def noting(alone, at, *rest):
         seen.append(at)
-        return machine(model, job, at, *rest)
+        return answer(alone, at, *rest)
 
-    monkeypatch.setattr(SupportVectorMachine, "_machine", noting)
+    monkeypatch.setattr(_Alone, "answer", noting)
     return seen
 
 
@@ -70,6 +70,15 @@ def test_a_pair_that_zigzags_is_finished_by_the_descent(solved_alone):
     assert 0 < len(solved_alone) < 15
     assert model.fit_status_ == 0
     assert kkt_violation(model, X, y) < 1.01e-3
+
+
+@pytest.mark.parametrize("C", [1, 40, 80, 160])
+def test_float32_is_trusted_only_as_far_as_it_is_right(C):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(300, 2)), np.arange(300) % 6
+    model = SVC(C=C, gamma=0.01).fit(X, y)
+    assert model.fit_status_ == 0
+    assert kkt_violation(model, X, y) < 1.25e-3
 
 
 def test_values_too_large_for_a_crowd_are_left_to_the_descent(solved_alone):
