@@ -26,8 +26,8 @@ from pysvm.solver.gram import ROUNDING, FactorGram
 # Fewer matrices than this, with no other job's beside them, are too few for lockstep.
 FEWEST_PAIRS = 8
 MOST_ENTRIES, MOST_AT_ONCE = 1 << 20, 5
-# A guess at how full the box is, for choosing a precision. The answers are checked.
-LIKELY_FULLNESS = 0.15
+# A hopeful guess at how full the box is, for choosing a precision. The answers are checked.
+LIKELY_FULLNESS = 0.01
 
 Source = FactorGram | PairMatrices
 

@@ -72,7 +72,7 @@ def test_a_pair_that_zigzags_is_finished_by_the_descent(solved_alone):
     assert kkt_violation(model, X, y) < 1.01e-3
 
 
-@pytest.mark.parametrize("C", [1, 40, 80, 160])
+@pytest.mark.parametrize("C", [1, 40, 160, 1000])
 def test_float32_is_trusted_only_as_far_as_it_is_right(C):
     random = np.random.default_rng(0)
     X, y = random.normal(size=(300, 2)), np.arange(300) % 6
