@@ -19,7 +19,7 @@ class Squares:
     def __init__(self, gram: Gram, rows: Indices, used: Flags) -> None:
         self.used = used
         self.curvatures = np.empty((*used.shape, used.shape[1]), gram.dtype)
-        self._rounding = ROUNDING[gram.dtype] * gram.roughness[rows]
+        self._roughness, self._rounding = gram.roughness[rows], ROUNDING[gram.dtype]
         self._diagonal = np.zeros(used.shape)
         if isinstance(gram, FactorGram):
             # Centring the features leaves η as it is, but not the diagonal.
@@ -41,7 +41,9 @@ class Squares:
 
     def noise(self, beta: Floats) -> Floats:
         """The most that rounding adds to each problem's `effect`."""
-        return np.asarray(np.vecdot(np.abs(beta), self._rounding))
+        # A wild row's large diagonal is in every entry of its η, whatever its own β.
+        sizes = np.maximum(self._roughness, np.abs(self._diagonal).max(axis=1, keepdims=True))
+        return np.asarray(self._rounding * np.vecdot(np.abs(beta), sizes))
 
 
 class Factors:

@@ -44,6 +44,8 @@ CLASSES = [
     Case(data.clusters(4_000, 20, 5), "NuSVC", nu=0.3),
     Case(data.clusters(6_000, 50, 10), C=10),
     Case(data.clusters(10_000, 16, 26), C=1),
+    Case(data.clusters(3_000, 16, 26), C=1),
+    Case(data.clusters(10_000, 16, 26), kernel="linear", C=1),
     Case(data.wine_quality(), C=10),
     Case(data.mnist(10), C=10),
     Case(data.letter(26), C=10),

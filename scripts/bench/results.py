@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
+
 from scripts.bench.job import Row
 
 _PACKAGES = ("numpy", "scikit-learn", "scikit-learn-intelex")
@@ -26,7 +28,9 @@ def this_machine() -> str:
     present = {found.name.replace("_", "-"): found.version for found in metadata.distributions()}
     versions = [f"{name} {present[name]}" for name in _PACKAGES if name in present]
     software = ", ".join([platform.system(), f"Python {platform.python_version()}", *versions])
-    return f"{os.cpu_count()} cores of {processor}; {software}"
+    # NumPy's `exp` is several times quicker with the widest vectors, and LIBSVM's is not.
+    vectors = np.show_config("dicts")["SIMD Extensions"].get("found", ["baseline"])[-1]
+    return f"{os.cpu_count()} cores of {processor} (NumPy's {vectors} code); {software}"
 
 
 def save(folder: Path, job: str, rows: list[Row]) -> None:

@@ -19,12 +19,16 @@ from scripts.bench.workers import PYSVM, SKLEARN, Workers, best_time, build
 ROWS_THAT_MAY_DIFFER = 2
 LARGEST_SCORE_GAP = 0.002
 
+# LIBSVM gives a tied vote to the first class, so the scores are comparable only if both do.
+LIKE_LIBSVM = {"break_ties": False}
+
 # Seconds, and each candidate's mean score.
 Scored = tuple[float, Any]
 
 CASES = [
     Case(data.clusters(500, 10)),
     Case(data.clusters(1_500, 20)),
+    Case(data.clusters(1_000, 16, 10)),
     Case(data.moons(5_000)),
     Case(data.pima(scaled=True)),
     Case(data.libsvm("svmguide1", "range")),
@@ -43,7 +47,7 @@ def folds_of(case: Loaded) -> list[tuple[Any, Any]]:
 
 
 def _search(library: str, case: Loaded) -> Scored:
-    model, grid = build(library, "SVC", {}), grid_around(case.params["gamma"])
+    model, grid = build(library, "SVC", LIKE_LIBSVM), grid_around(case.params["gamma"])
     folds = folds_of(case)
     cores = int(os.environ["OMP_NUM_THREADS"])
     if library == PYSVM:
