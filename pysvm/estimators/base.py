@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,8 +33,6 @@ from pysvm.solver import Progress, Settings, Task, drive
 @dataclass(kw_only=True, eq=False, repr=False)
 class SupportVectorMachine(SklearnApi, ABC):
     """The base of the five estimators. docs/api.md describes the parameters and attributes."""
-
-    _solves_crowds: ClassVar[bool] = False
 
     kernel: str | Callable[[Any, Any], Any] = "rbf"
     degree: int = 3
@@ -73,6 +71,11 @@ class SupportVectorMachine(SklearnApi, ABC):
         self, classes: Classes | None, one_vs_one: bool, values: Floats
     ) -> NDArray[Any]:
         """From (rows, machines) values to what `predict` returns."""
+
+    @property
+    def _crowd_C(self) -> float | None:
+        """C, if `_solve` can take a crowd."""
+        return None
 
     def _parts(self, data: TrainingSet) -> list[Part]:
         return [Part((slice(0, len(data.source)),), data.targets)]
@@ -125,19 +128,16 @@ class SupportVectorMachine(SklearnApi, ABC):
         return Job(data, self._parts(data), kernel, gram_of(kernel, data), budget)
 
     def _train(self, job: Job, hints: Sequence[Hint | None]) -> Task[Fitted]:
-        job = yield from job.prepared(in_crowds=self._solves_crowds, repeated=False)
+        job = yield from job.prepared(in_crowds=self._crowd_C is not None, repeated=False)
         return (yield from self._finish(job, (yield from self._answers(job, hints))))
 
     def _answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[list[Answer]]:
         """Solve every part."""
         self._check_solvable(job)
-        begun = yield from self._crowd_answers(job, hints)
+        begun: dict[int, Answer] = {}
+        if job.crowds and self._crowd_C is not None:
+            begun = yield from job.crowds.answers(self._solve, self._crowd_C, hints)
         return (yield from solve_parts(job, self._solve, hints, begun))
-
-    def _crowd_answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[dict[int, Answer]]:
-        """What the job's crowds make of their parts."""
-        yield from ()
-        return {}
 
     def _adopt(self, fitted: Fitted) -> None:
         self._fitted = fitted

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from pysvm.estimators.training_set import Part, TrainingSet
 from pysvm.solver import Task, gather
 
 FOLDS = 5
+# Where the best w is 0, a solver leaves an f that varies by up to this share of what it could.
+NOISE = 1e-5
 
 
 def _copy_counts(sample_weights: Floats) -> Floats:
@@ -69,13 +72,18 @@ def calibrate(
     held = _held_shares(copies) if data.groups is None else _held_shares_by_group(data, data.groups)
     n_classes = int(data.targets.max()) + 1
     sharers = 1 if job.parts[0].negative is None else 2 * n_classes - 3
-    job = yield from job.stored()
+    known: dict[int, Sequence[Floats | None]] = {}
+    if job.crowds:
+        hints = [answer.hint for answer in answers]
+        known = yield from job.crowds.held_out_values(solve, answers[0].C, hints, held)
+    if len(known) < len(job.parts):
+        job = yield from job.stored()
     gram, (width, budget) = job.gram, job.divide(FOLDS)
 
-    def held_out(part: Part, full: Answer, shares: Floats) -> Task[tuple[Floats, Floats, Floats]]:
-        rows = part.rows
-        left = 1 - shares[rows]
-        kept, tested = left.nonzero()[0], (left < 1).nonzero()[0]
+    def refitted(part: Part, full: Answer, shares: Floats) -> Task[Floats]:
+        """The f at the held-out rows."""
+        rows, left = part.rows, 1 - shares
+        kept, tested = left.nonzero()[0], shares.nonzero()[0]
         answer, seen = full, rows
         # A class of one row cannot be held out, so the full machine speaks for it.
         if len(tested) and len(kept) and np.ptp(part.targets[kept]):
@@ -83,13 +91,21 @@ def calibrate(
             weights = (data.weights[rows] * left)[kept]
             seen, signs = rows[kept], part.targets[kept]
             answer = yield from solve(Problem(gram.subset(seen), signs, weights, budget, hint))
-        values = yield from job.values(answer, seen, rows[tested])
-        return values, part.targets[tested], (shares * data.sample_weights)[rows[tested]]
+        return (yield from job.values(answer, seen, rows[tested]))
 
-    def sigmoid(part: Part, full: Answer) -> Task[tuple[float, float]]:
-        folds = yield from gather([held_out(part, full, shares) for shares in held], width)
-        values, signs, weights = map(np.concatenate, zip(*folds, strict=True))
-        slope, offset = fit_sigmoid(values, (signs + 1) / 2, weights, sharers)
+    def sigmoid(at: int, part: Part) -> Task[tuple[float, float]]:
+        shares, given = held[:, part.rows], known.get(at, [None] * FOLDS)
+        tested = shares > 0
+        values = np.array([np.zeros(len(part.rows)) if own is None else own for own in given])
+        missing = [fold for fold, own in enumerate(given) if own is None]
+        tasks = [refitted(part, answers[at], shares[fold]) for fold in missing]
+        for fold, own in zip(missing, (yield from gather(tasks, width)), strict=True):
+            values[fold, tested[fold]] = own
+        rows = tested.nonzero()[1]
+        weights = shares[tested] * data.sample_weights[part.rows[rows]]
+        reach = float(np.abs(answers[at].coefficients).sum()) * gram.typical_curvature
+        positive, noise = (part.targets[rows] + 1) / 2, NOISE * min(reach, 1.0)
+        slope, offset = fit_sigmoid(values[tested], positive, weights, sharers, noise)
         return slope, part.sign * offset
 
-    return (yield from gather(map(sigmoid, job.parts, answers), max(1, width // FOLDS)))
+    return (yield from gather(starmap(sigmoid, enumerate(job.parts)), max(1, width // FOLDS)))

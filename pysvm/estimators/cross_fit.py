@@ -59,7 +59,7 @@ def held_out_predictions(
     try:
         job = first._job(search.training_set(first, 0), Budget(first._settings()))
         size, row_bytes = job.gram.size, job.gram.row_bytes
-        pairs = job.parts if first._solves_crowds else ()
+        pairs = () if first._crowd_C is None else job.parts
         small = SmallPairs(pairs, job.gram, job.budget.settings.max_steps)
         if job.gram.is_dear and job.budget.less(size**2) and len(small.sizes) < len(job.parts):
             # Room to keep every entry is then worth more than a wide lockstep.
@@ -121,7 +121,9 @@ class _Search:
             job = first._job(self.training_set(first, at), budget)
             tests = first._query(job.data.layout, job.kernel, self._folds[at].X_test)
             at_once = models_at_once(job)
-            job = yield from job.prepared(in_crowds=first._solves_crowds, repeated=len(path) > 1)
+            job = yield from job.prepared(
+                in_crowds=first._crowd_C is not None, repeated=len(path) > 1
+            )
         except InputError as error:
             self._fail([index for index, _ in path], error)
             return

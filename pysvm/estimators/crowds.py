@@ -1,27 +1,28 @@
-"""Gathering the small pairs of classes into crowds, each stated and solved as one table.
+"""Stating and solving the small pairs of classes in crowds.
 
 Stating a problem, and reading its answer, takes dozens of NumPy calls. With hundreds of pairs of a
 hundred rows each, those calls are most of the fit unless the pairs share them.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
-from itertools import chain, repeat
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
-from pysvm.arrays import Floats, padded
+from pysvm.arrays import Floats
 from pysvm.estimators.formulations import Answer, Problem, Solver
 from pysvm.estimators.lockstep import Budget
 from pysvm.estimators.pair_matrices import PairMatrices
+from pysvm.estimators.pair_table import PairTable
 from pysvm.estimators.small_pairs import SmallPairs
 from pysvm.estimators.starts import Hint
 from pysvm.estimators.training_set import Part
 from pysvm.products import IN_BROWSER
-from pysvm.solver import Gram, Task, gather
-from pysvm.solver.crowd_grams import CrowdGram, Factors, Squares, worst_rounding
-from pysvm.solver.gram import ROUNDING, FactorGram
+from pysvm.solver import Gram, Stop, Task, gather
+from pysvm.solver.crowd_grams import worst_rounding
+from pysvm.solver.gram import ROUNDING
 
 # Fewer matrices than this, with no other job's beside them, are too few for lockstep.
 FEWEST_PAIRS = 8
@@ -29,7 +30,7 @@ MOST_ENTRIES, MOST_AT_ONCE = 1 << 20, 5
 # A hopeful guess at how full the box is, for choosing a precision. The answers are checked.
 LIKELY_FULLNESS = 0.01
 
-Source = FactorGram | PairMatrices
+T = TypeVar("T")
 
 
 class Crowds:
@@ -45,12 +46,12 @@ class Crowds:
         most_entries = min(MOST_ENTRIES, affordable)
         self._at_once = min(affordable // most_entries, MOST_AT_ONCE)
         enough = small.features or budget.together or len(small.sizes) >= FEWEST_PAIRS
-        tables = small.tables(most_entries) if enough else []
-        self._crowds = [_Crowd(parts, members, weights) for members in tables]
-        self.cover_all = sum(map(len, tables)) == len(parts)
-        for crowd in self._crowds if keep and small.entries else ():
-            if left := budget.less(crowd.entries):
-                crowd.keeps, budget = True, left
+        groups = small.groups(most_entries) if enough else []
+        self._tables = [PairTable(parts, members, weights) for members in groups]
+        self.cover_all = sum(map(len, groups)) == len(parts)
+        for table in self._tables if keep and small.entries else ():
+            if left := budget.less(table.entries):
+                table.keeps, budget = True, left
         self.budget = budget
         """What is left beside the kept matrices."""
 
@@ -58,77 +59,67 @@ class Crowds:
         self, solve: Solver, C: float, hints: Sequence[Hint | None]
     ) -> Task[dict[int, Answer]]:
         """An answer, which may be unfinished, by the position of each part that was tried."""
-        if not self._crowds:
+
+        def solved(table: PairTable, problem: Problem) -> Task[Iterable[Answer]]:
+            return table.split((yield from solve(problem)))
+
+        return self._by_part(solved, C, hints, self._at_once)
+
+    def held_out_values(
+        self, solve: Solver, C: float, hints: Sequence[Hint], held: Floats
+    ) -> Task[dict[int, Sequence[Floats | None]]]:
+        """For each part and each fold, the f at the part's rows without the share that is `held`.
+
+        None stands for a machine that was not finished.
+        """
+
+        def fold(table: PairTable, whole: Problem, shares: Floats) -> Task[list[Floats | None]]:
+            left = 1 - shares[table.rows]
+            kept = table.signs * (left > 0)
+            # A class that is held out whole leaves nothing to train on.
+            sound = (kept.max(axis=1) > 0) & (kept.min(axis=1) < 0)
+            left[~sound] = 1
+            hint = whole.hint and replace(whole.hint, coefficients=whole.hint.coefficients * left)
+            joint = yield from solve(replace(whole, weights=whole.weights * left, hint=hint))
+            assert whole.crowd is not None
+            values = whole.crowd.effect(joint.coefficients) + np.asarray(joint.intercept)[:, None]
+            done = sound & (joint.stop == Stop.CONVERGED)
+            return [f if ok else None for f, ok in zip(table.unpadded(values), done, strict=True)]
+
+        def folds(table: PairTable, whole: Problem) -> Task[Iterable[Sequence[Floats | None]]]:
+            tasks = [fold(table, whole, shares) for shares in held]
+            return zip(*(yield from gather(tasks, self._at_once)), strict=True)
+
+        return self._by_part(folds, C, hints, 1)
+
+    def _by_part(
+        self,
+        work: Callable[[PairTable, Problem], Task[Iterable[T]]],
+        C: float,
+        hints: Sequence[Hint | None],
+        width: int,
+    ) -> Task[dict[int, T]]:
+        """Do the work on each table's problem, which gives a result for each of its members."""
+        if not self._tables:
             return {}
+        source = self._features or PairMatrices(self._quickest_gram(C))
+
+        def results(table: PairTable) -> Task[Iterable[tuple[int, T]]]:
+            grams = yield from table.grams(source)
+            hint = None if self._features else table.joint_hint(hints)
+            problem = Problem(self._gram, table.signs, table.weights, self.budget, hint, grams)
+            return zip(table.members, (yield from work(table, problem)), strict=True)
+
         # Where float64 itself may fall short, only the descent can tell how far it got.
         rounding, tol = C * worst_rounding(self._gram), self.budget.settings.tol
-        safe = [crowd for crowd in self._crowds if rounding * crowd.heaviest < tol / 20]
-        source = self._features or PairMatrices(self._quickest_gram(C))
-        tasks = [self._solved(crowd, source, solve, hints) for crowd in safe]
+        safe = [table for table in self._tables if rounding * table.heaviest < tol / 20]
         # Larger pairs are most of the work, so beside them these count for little of the progress.
-        count = len(tasks) * (1 if self.cover_all else 10)
-        return dict(chain(*(yield from gather(tasks, self._at_once, count))))
+        count = len(safe) * (1 if self.cover_all else 10)
+        return dict(chain(*(yield from gather(map(results, safe), width, count))))
 
     def _quickest_gram(self, C: float) -> Gram:
         """In float32 if that will probably do, and the matrices are for this C alone."""
-        size = LIKELY_FULLNESS * C * max(crowd.heaviest for crowd in self._crowds)
+        size = LIKELY_FULLNESS * C * max(table.heaviest for table in self._tables)
         noise = ROUNDING[np.float32] * size * float(self._gram.roughness.mean())
         narrow = noise < self.budget.settings.tol / 4 and not (self._keep or IN_BROWSER)
         return (narrow and self._gram.single()) or self._gram
-
-    def _solved(
-        self, crowd: "_Crowd", source: Source, solve: Solver, hints: Sequence[Hint | None]
-    ) -> Task[Iterable[tuple[int, Answer]]]:
-        grams = yield from crowd.grams(source)
-        hint = crowd.joint_hint(hints) if isinstance(grams, Squares) else None
-        problem = Problem(self._gram, crowd.signs, crowd.weights, self.budget, hint, grams)
-        return crowd.split((yield from solve(problem)))
-
-
-class _Crowd:
-    """Parts of like size, each padded with rows of no weight."""
-
-    def __init__(self, parts: Sequence[Part], members: list[int], weights: Floats) -> None:
-        self._members, self._parts = members, [parts[at] for at in members]
-        self._sizes = [len(part.targets) for part in self._parts]
-        self._used = used = np.arange(self._sizes[0]) < np.array(self._sizes)[:, None]
-        self._rows = padded([part.rows for part in self._parts], used)
-        self.signs = padded([part.targets for part in self._parts], used)
-        self.weights = weights[self._rows] * used
-        self.heaviest = float(self.weights.sum(axis=1).max())
-        self.entries = used.size * used.shape[1]
-        self.keeps = False
-        self._kept: Squares | None = None
-
-    def grams(self, source: Source) -> Task[CrowdGram]:
-        if isinstance(source, FactorGram):
-            return Factors(source, self._rows, self._used)
-        if self._kept:
-            return self._kept
-        squares = Squares(source.gram, self._rows, self._used)
-        for at, part in enumerate(self._parts):
-            squares.put(at, (yield from source.of(part)))
-        self._kept = squares if self.keeps else None
-        return squares
-
-    def joint_hint(self, every_hint: Sequence[Hint | None]) -> Hint | None:
-        if not any(hints := [every_hint[at] for at in self._members]):
-            return None
-        pairs = zip(hints, self._sizes, strict=True)
-        known = [hint or Hint(np.zeros(size), 1.0, 1.0) for hint, size in pairs]
-        C, growth = np.array([(hint.C, hint.growth) for hint in known]).T[..., None]
-        return Hint(padded([hint.coefficients for hint in known], self._used), C, growth)
-
-    def split(self, joint: Answer) -> Iterable[tuple[int, Answer]]:
-        columns = [self._by_member(joint, field.name) for field in fields(joint)]
-        return zip(self._members, map(Answer, *columns), strict=True)
-
-    def _by_member(self, joint: Answer, name: str) -> Iterable[Any]:
-        value = getattr(joint, name)
-        if not isinstance(value, np.ndarray):
-            return repeat(value)
-        if value.ndim == 1:
-            return list(value.tolist())
-        if name == "primal_weights":
-            return list(value)
-        return [row[:size] for row, size in zip(value, self._sizes, strict=True)]

@@ -15,9 +15,12 @@ _WINNING_EDGE = 1e-7
 
 
 def fit_sigmoid(
-    values: Floats, positive: Floats, weights: Floats, sharers: int
+    values: Floats, positive: Floats, weights: Floats, sharers: int, noise: float
 ) -> tuple[float, float]:
-    """The slope and offset of the logit that best predicts `positive` (0 or 1) from `values`."""
+    """The slope and offset of the logit that best predicts `positive` (0 or 1) from `values`.
+
+    Values that spread no wider than `noise` say nothing.
+    """
     for_, against = float(weights @ positive), float(weights @ (1 - positive))
     # Platt's softened targets keep the slope finite on separable values. The softening adds up
     # over all the machines that these classes are in, so those share it.
@@ -28,7 +31,7 @@ def fit_sigmoid(
     flat = (_LEAST_SLOPE, float(np.log(prior / (1 - prior))))
     centre = float(weights @ values)
     spread = float(np.sqrt(weights @ np.square(values - centre)))
-    if spread <= 1e-12 * max(1.0, abs(centre)):
+    if spread <= max(noise, 1e-12 * max(1.0, abs(centre))):
         return flat
     design = np.stack([(values - centre) / spread, np.ones(len(values))])
     slope, offset = _newton(design, targets, weights, np.array([0.0, flat[1]]))

@@ -40,7 +40,7 @@ class SmallPairs:
         """How many kernel values their matrices hold."""
         return 0 if self.features else sum(size * size for size in self.sizes.values())
 
-    def tables(self, most_entries: int) -> list[list[int]]:
+    def groups(self, most_entries: int) -> list[list[int]]:
         """Their positions in groups of like size, each from its largest down."""
         groups: list[list[int]] = []
         places = width = 0

@@ -1,16 +1,13 @@
 """Support vector classification, with the softness of the margin set by C or by ν."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from pysvm.errors import InputError
 from pysvm.estimators import formulations
 from pysvm.estimators.classifier import Classifier
 from pysvm.estimators.formulations import Answer, Problem, largest_nu
 from pysvm.estimators.job import Job
-from pysvm.estimators.starts import Hint
 from pysvm.estimators.stops import sides
 from pysvm.solver import Task
 
@@ -22,17 +19,14 @@ NEGLIGIBLE_NU = 1e-5
 class SVC(Classifier):
     """Support vector classification. `C` is the price of slack; infinity gives a hard margin."""
 
-    _solves_crowds: ClassVar[bool] = True
-
     C: float = 1.0
 
     def _solve(self, problem: Problem) -> Task[Answer]:
         return formulations.classify(problem, float(self.C))
 
-    def _crowd_answers(self, job: Job, hints: Sequence[Hint | None]) -> Task[dict[int, Answer]]:
-        if job.crowds is None:
-            return super()._crowd_answers(job, hints)
-        return job.crowds.answers(self._solve, float(self.C), hints)
+    @property
+    def _crowd_C(self) -> float:
+        return float(self.C)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -70,15 +70,16 @@ def _by_pair_steps(dual: Dual, squares: Squares, settings: Settings) -> Task[Sol
 
 
 def _by_interior_point(dual: Dual, factors: Factors, settings: Settings) -> Task[Solution]:
-    design, used, features = factors.design, factors.used, factors.features
-    # The path needs room on both sides of a variable. Padding has no features, so it does no harm.
-    bounds = dual.lower, np.where(used, dual.upper, (dual.upper - dual.lower).max())
-    norms, totals = np.linalg.norm(features, axis=1), np.zeros(design.shape[:2])
+    # The path needs room around each variable. One with no features can be given it harmlessly.
+    movable = dual.lower < dual.upper
+    design, linear = factors.design * movable[:, None], dual.linear * movable
+    bounds = dual.lower, np.where(movable, dual.upper, (dual.upper - dual.lower).max())
+    norms, totals = np.linalg.norm(design[:, :-1], axis=1), np.zeros(design.shape[:2])
     end, iterations = yield from follow_path(
-        design, features.shape[1], dual.linear, bounds, totals, norms
+        design, design.shape[1] - 1, linear, bounds, totals, norms
     )
     beta = feasible_start(end.beta(*bounds), dual.lower, dual.upper, 0.0)
-    steps = np.full(len(beta), min(iterations, settings.max_steps or iterations))
+    steps = np.full(len(beta), iterations)
     return replace(_surveyed(dual, factors, beta, steps, settings), weights=factors.weights(beta))
 
 

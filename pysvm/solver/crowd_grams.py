@@ -1,6 +1,6 @@
 """The Gram matrices of a crowd's problems, as one array that is padded to the largest.
 
-Problem p is on `rows[p]` of one Gram matrix, as far as they are `used`, and its β sums to 0.
+Problem p is on `rows[p]` of one Gram matrix. Its β sums to 0, and is 0 in the padding.
 """
 
 from typing import TypeAlias
@@ -47,22 +47,23 @@ class Squares:
 
 
 class Factors:
-    """Each problem's centred features as rows, and under them a row that marks those in use."""
+    """Each problem's centred features as rows, and under them a row of ones."""
 
-    def __init__(self, gram: FactorGram, rows: Indices, used: Flags) -> None:
-        self.used, self._centre = used, gram.centre
-        self.design = np.empty((len(rows), gram.rank + 1, rows.shape[1]))
-        self.features = self.design[:, :-1]
-        np.multiply(gram.factor[rows].mT, used[:, None], out=self.features)
-        self.design[:, -1] = used
+    def __init__(self, gram: FactorGram, rows: Indices) -> None:
+        self._centre = gram.centre
+        self.design = np.ones((len(rows), gram.rank + 1, rows.shape[1]))
+        self._features = self.design[:, :-1]
+        self._features[:] = gram.factor[rows].mT
 
     def weights(self, beta: Floats) -> Floats:
-        return weighted_sums(beta, self.features.mT)
+        return weighted_sums(beta, self._features.mT)
 
     def effect(self, beta: Floats) -> Floats:
         """Each problem's Kβ."""
         weights = self.weights(beta)
-        return np.asarray(weighted_sums(weights, self.features) + (weights @ self._centre)[:, None])
+        return np.asarray(
+            weighted_sums(weights, self._features) + (weights @ self._centre)[:, None]
+        )
 
 
 CrowdGram: TypeAlias = Squares | Factors

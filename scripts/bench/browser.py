@@ -16,7 +16,7 @@ from scripts.bench.cases import Case, Loaded, load
 from scripts.bench.chromium import DIST, LIBSVM_JS, contest
 from scripts.bench.fits import Fit, fit_row, objective_of
 from scripts.bench.job import ALL_CORES, ONE_THREAD, Goal, Job, Options, Row
-from scripts.bench.searches import folds_of, grid_around, search_row
+from scripts.bench.searches import LIKE_LIBSVM, folds_of, grid_around, search_row
 from scripts.bench.workers import REPEAT_SECONDS
 
 STOCK = "stock Pyodide"
@@ -41,6 +41,7 @@ FITS = [
 SEARCHES = [
     Case(data.clusters(500, 10)),
     Case(data.clusters(1_500, 20)),
+    Case(data.clusters(1_000, 16, 10)),
     Case(data.pima(scaled=True)),
     Case(data.libsvm("svmguide1", "range")),
 ]
@@ -99,7 +100,7 @@ def _search(case: Loaded, workers: int) -> dict[str, Any]:
         }
         for train, test in folds_of(case)
     ]
-    recipe = {"task": "classification"}
+    recipe = {"task": "classification", "params": LIKE_LIBSVM}
     shared = {"recipe": recipe, "candidates": candidates, "folds": folds, "costly_C": math.inf}
     pieces = pieces_for_pool(candidates, len(case.y))
     return {"shared": shared, "pieces": pieces, "workers": workers}

@@ -81,6 +81,27 @@ def test_float32_is_trusted_only_as_far_as_it_is_right(C):
     assert kkt_violation(model, X, y) < 1.25e-3
 
 
+@pytest.mark.filterwarnings("ignore::pysvm.errors.CalibrationWarning")
+@pytest.mark.parametrize(("kernel", "C"), [("rbf", 3), ("rbf", 1e4), ("linear", 3)])
+def test_probabilities_are_those_of_pairs_that_are_calibrated_alone(kernel, C, monkeypatch):
+    X, y, weights = unequal_classes()
+    model = SVC(kernel=kernel, C=C, gamma=0.2, tol=1e-6, probability=True)
+    together = model.fit(X, y, weights.round() + 1).predict_proba(X)
+    monkeypatch.setattr(SVC, "_crowd_C", None)
+    assert_allclose(together, model.fit(X, y, weights.round() + 1).predict_proba(X), atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::pysvm.errors.CalibrationWarning")
+@pytest.mark.parametrize("other", [0, 5])
+def test_a_constant_machine_gives_the_same_probability_everywhere(other):
+    X, y, weights = unequal_classes()
+    pair = (y == 1) | (y == other)
+    model = SVC(kernel="linear", C=3, tol=1e-6, probability=True)
+    model.fit(X[pair], y[pair], weights[pair].round() + 1)
+    assert np.abs(model.coef_).max() < 1e-6
+    assert np.ptp(model.predict_proba(X)[:, 0]) < 1e-6
+
+
 def test_values_too_large_for_a_crowd_are_left_to_the_descent(solved_alone):
     X, y, _ = unequal_classes()
     near, far = (SVC(kernel="linear", tol=1e-6).fit(X + shift, y) for shift in (0, 1e6))
