@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 
 from pysvm.arrays import Floats, Indices, Rows, is_sparse
+from pysvm.estimators import voting
 from pysvm.estimators.kernel_choice import overflow
 from pysvm.estimators.quick_signs import LEAST_ENTRIES, QuickSigns
-from pysvm.estimators.training_set import class_runs
+from pysvm.estimators.terms import Terms
 from pysvm.kernels import Kernel, row_tiles
 from pysvm.lifting import spans
-from pysvm.products import narrow_product
 
-# With more pairs than this, most of a (vectors, pairs) table would be zeros.
-_FEW_PAIRS = 6
 _VALUES_AT_ONCE = 1 << 18
 _ENTRIES_AT_ONCE = 1 << 22
 
@@ -61,23 +59,25 @@ class Expansion(PicklesFieldsOnly):
         """Whether these are the pairs of three or more classes."""
         return len(self.machines) > 1 and self.machines[0].negative is not None
 
+    @property
+    def terms(self) -> Terms:
+        machines = self.machines
+        return Terms(
+            np.concatenate([machine.coefficients for machine in machines]),
+            np.concatenate([machine.support for machine in machines]),
+            np.arange(len(machines)).repeat([len(machine.support) for machine in machines]),
+            self.vectors.shape[0],
+            len(machines),
+            self.vector_classes if self.one_vs_one else None,
+        )
+
     def coefficients(self) -> Floats:
         """A (vectors, machines) table."""
-        table = np.zeros((len(self.machines), self.vectors.shape[0])).T
-        for column, machine in zip(table.T, self.machines, strict=True):
-            column[machine.support] = machine.coefficients
-        return table
+        return self.terms.table()
 
     def packed_coefficients(self) -> Floats:
         """One-vs-one coefficients as (classes − 1, vectors): a row for each opposing class."""
-        assert self.vector_classes is not None
-        sides = np.array([(machine.positive, machine.negative) for machine in self.machines])
-        first, second = sides.repeat([len(m.support) for m in self.machines], axis=0).T
-        support = np.concatenate([machine.support for machine in self.machines])
-        opponent = np.where(self.vector_classes[support] == first, second - 1, first)
-        table = np.zeros((sides[-1, 1], self.vectors.shape[0]))
-        table[opponent, support] = np.concatenate([m.coefficients for m in self.machines])
-        return table
+        return self.terms.packed()
 
     @cached_property
     def primal_weights(self) -> Floats | None:
@@ -105,28 +105,30 @@ class Expansion(PicklesFieldsOnly):
         values += self.intercepts
         return values
 
-    def _values_for_signs(self, X: Rows) -> Floats:
-        """`values`, or rougher numbers with the same signs."""
-        quick = self._quick_signs if X.shape[0] * self.vectors.shape[0] >= LEAST_ENTRIES else None
-        if quick is None or is_sparse(X):
+    def _values_for_labels(self, X: Rows) -> Floats:
+        """`values`, or rougher numbers that give the same labels."""
+        enough = X.shape[0] * self.vectors.shape[0] >= LEAST_ENTRIES + 1000 * len(self.machines)
+        if not enough or is_sparse(X) or (quick := self._quick_signs) is None:
             return self.values(X)
-        values, doubtful = quick.values(X, self.machines[0].intercept)
-        if len(doubtful):
-            values[doubtful] = self.values(X[doubtful])[:, 0]
-        return values[:, None]
+        values, sure = quick.values(X, self.intercepts)
+        settled = voting.has_outright_winner(np.sign(values) * sure)
+        if len(doubtful := np.flatnonzero(~settled)):
+            values[doubtful] = self.values(X[doubtful])
+        return values
 
     @cached_property
     def _quick_signs(self) -> QuickSigns | None:
-        if len(self.machines) > 1 or self.primal_weights is not None:
+        by_signs = len(self.machines) == 1 or (self.one_vs_one and self.vector_classes is not None)
+        if not by_signs or self.primal_weights is not None:
             return None
-        return QuickSigns.of(self.kernel, self.vectors, self.coefficients()[:, 0])
+        return QuickSigns.of(self.kernel, self.vectors, self.terms)
 
     def checked_values(self, X: Rows, *, for_labels: bool = False) -> Iterator[Floats]:
         """`values` in pieces that take bounded memory and time, each known to be finite.
 
-        With `for_labels`, a lone machine's values are exact only in sign.
+        With `for_labels`, the values are only exact enough to give the same labels.
         """
-        evaluate = self._values_for_signs if for_labels else self.values
+        evaluate = self._values_for_labels if for_labels else self.values
         cells = max(self._sums[1], X.shape[-1] if for_labels and not is_sparse(X) else 1)
         height = min(_VALUES_AT_ONCE // len(self.machines), _ENTRIES_AT_ONCE // cells)
         for span in spans(X.shape[0], max(height, 1)):
@@ -153,30 +155,5 @@ class Expansion(PicklesFieldsOnly):
             return lambda rows: self.kernel.features(rows) @ weights, cells
         if not n_vectors:
             return lambda rows: 0.0, 1
-        block = self.kernel.against(self.vectors)
-        if self.one_vs_one and len(self.machines) > _FEW_PAIRS and self.vector_classes is not None:
-            by_class = self._pair_sums()
-            return lambda rows: by_class(block(rows)), n_vectors
-        table = self.coefficients()
-        return lambda rows: narrow_product(block(rows), table), n_vectors
-
-    def _pair_sums(self) -> Callable[[Floats], Floats]:
-        """From a kernel block to every pair's sum, one class of vectors at a time."""
-        assert self.vector_classes is not None
-        packed = self.packed_coefficients()
-        opponents = len(packed)
-        runs = [
-            (int(self.vector_classes[run.start]), run, np.ascontiguousarray(packed[:, run].T))
-            for run in class_runs(self.vector_classes)
-        ]
-        first, second = np.triu_indices(opponents + 1, 1)
-        from_first, from_second = first * opponents + second - 1, second * opponents + first
-
-        def sums(block: Floats) -> Floats:
-            halves = np.zeros((len(block), opponents + 1, opponents))
-            for own, run, coefficients in runs:
-                halves[:, own] += block[:, run] @ coefficients
-            flat = halves.reshape(len(block), -1)
-            return np.asarray(flat.take(from_first, axis=1) + flat.take(from_second, axis=1))
-
-        return sums
+        block, sums = self.kernel.against(self.vectors), self.terms.summer()
+        return lambda rows: sums(block(rows)), n_vectors

@@ -4,11 +4,16 @@ Pairs come in scikit-learn's order, (0, 1), (0, 2), ..., (1, 2), ..., and a posi
 the first of the pair.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from pysvm.arrays import Floats, Indices
+from pysvm.arrays import Flags, Floats, Indices
+
+
+def class_count(n_pairs: int) -> int:
+    return math.isqrt(2 * n_pairs) + 1
 
 
 def pairs_by_first(n_classes: int) -> Iterator[tuple[int, slice]]:
@@ -36,6 +41,12 @@ def one_vs_one_scores(values: Floats, n_classes: int) -> Floats:
     # A value of exactly 0 gives each side half a vote.
     votes = (lead + n_classes - 1) / 2
     return np.asarray(votes + confidence / (3 * (np.abs(confidence) + 1))).T
+
+
+def has_outright_winner(signs: Floats) -> Flags:
+    """For each row, whether a class wins all of its pairs. Nothing else then matters."""
+    n_classes, by_pair = class_count(signs.shape[1]), np.ascontiguousarray(signs.T)
+    return np.asarray(class_totals(by_pair, -by_pair, n_classes).max(axis=0) == n_classes - 1)
 
 
 def best_class(scores: Floats, precedence: Indices) -> Indices:

@@ -90,16 +90,18 @@ def _drags(options: Options) -> Iterator[Row]:
             yield _row(case, ours, theirs, math.inf)
 
 
+def _fold(case: Loaded, train: Any, test: Any) -> dict[str, Any]:
+    """Classes are numbered as they appear, since that is LIBSVM's order for a tied vote."""
+    labels, firsts = np.unique(case.y[train], return_index=True)
+    y = firsts.argsort().argsort()[labels.searchsorted(case.y)]
+    training = {"X_train": case.X[train], "y_train": y[train], "centre": 0, "scale": 1}
+    return {**training, "X_test": case.X[test], "y_test": y[test]}
+
+
 def _search(case: Loaded, workers: int) -> dict[str, Any]:
     """The arguments of `pysvm.app.workbench_search.join`, with no candidate skipped as costly."""
     candidates = expand(grid_around(case.params["gamma"]))
-    folds = [
-        {
-            **{"X_train": case.X[train], "y_train": case.y[train], "centre": 0, "scale": 1},
-            **{"X_test": case.X[test], "y_test": case.y[test]},
-        }
-        for train, test in folds_of(case)
-    ]
+    folds = [_fold(case, *split) for split in folds_of(case)]
     recipe = {"task": "classification", "params": LIKE_LIBSVM}
     shared = {"recipe": recipe, "candidates": candidates, "folds": folds, "costly_C": math.inf}
     pieces = pieces_for_pool(candidates, len(case.y))

@@ -39,6 +39,25 @@ def test_labels_follow_the_exact_sign_however_near_the_boundary(kernel, model):
     assert (model.predict(rows) == np.sign(values))[clear].all()
 
 
+@pytest.mark.parametrize("break_ties", [True, False])
+@pytest.mark.parametrize("classes", [3, 7])
+def test_votes_follow_the_exact_values_however_near_a_border(classes, break_ties):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(500, 6)), np.arange(500) % classes
+    model = SVC(C=10, break_ties=break_ties).fit(X, y)
+
+    def exact(rows):
+        return model.class_indices(model.machine_values(rows))
+
+    near, far, found = X[:100], X[100:200], []
+    for _ in range(30):
+        found.append(middle := (near + far) / 2)
+        same = (exact(middle) == exact(near))[:, None]
+        near, far = np.where(same, middle, near), np.where(same, far, middle)
+    rows = np.concatenate([X, *found, X[:40] * np.logspace(1, 30, 40)[:, None]])
+    assert (model.predict(rows) == exact(rows)).all()
+
+
 @pytest.mark.parametrize(("each", "tol"), [(150, 1e-6), (260, 1e-3), (260, 1e-8)])
 def test_pairs_built_from_shared_squares_match_a_precomputed_matrix(each, tol):
     random = np.random.default_rng(0)
