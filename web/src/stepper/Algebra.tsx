@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Formula, texNumber } from "../ui";
 import type { Member, Offset, Step } from "./types";
 
@@ -88,8 +89,11 @@ function lines(step: Step, offset: Offset): Line[] {
 
 /** The formulas of one step, with its numbers in them. */
 export function Algebra({ step, offset }: { step: Step; offset: Offset }) {
+  const list = useRef<HTMLUListElement>(null);
+  // Laying the formulas out now keeps that work out of the frame that draws the plot.
+  useLayoutEffect(() => void list.current?.offsetHeight, [step]);
   return (
-    <ul class="algebra" aria-label="This step in formulas">
+    <ul ref={list} class="algebra" aria-label="This step in formulas">
       {lines(step, offset).map(([name, formula, numbers, value]) => (
         <li key={name}>
           <Formula tex={name} />
