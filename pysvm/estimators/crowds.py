@@ -49,11 +49,13 @@ class Crowds:
         groups = small.groups(most_entries) if enough else []
         self._tables = [PairTable(parts, members, weights) for members in groups]
         self.cover_all = sum(map(len, groups)) == len(parts)
+        spare = budget.settings.cache_bytes
+        least = spare // 2
         for table in self._tables if keep and small.entries else ():
-            if left := budget.less(table.entries):
-                table.keeps, budget = True, left
-        self.budget = budget
-        """What is left beside the kept matrices."""
+            if spare - 8 * table.entries >= least:
+                table.keeps, spare = True, spare - 8 * table.entries
+        self.budget = budget.with_cache(spare)
+        """What is left beside the kept matrices, which take up to half."""
 
     def answers(
         self, solve: Solver, C: float, hints: Sequence[Hint | None]

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from support.optimality import gram, kkt_violation, signs_of
 from support.problems import blobs, queries
 
-from pysvm import SVC
+from pysvm import SVC, grid_search
 from pysvm.errors import ConvergenceWarning
 from pysvm.estimators.machine_solving import _Alone
 
@@ -142,11 +142,16 @@ def test_progress_is_reported(kernel):
 
 
 @pytest.mark.native
-def test_the_tables_stay_within_the_cache():
+@pytest.mark.parametrize("searching", [False, True])
+def test_the_tables_stay_within_the_cache(searching):
     X, y = blobs(0, 2000, 20)
-    model = SVC(cache_size=12).fit(*blobs(0, 100, 5))
+    model, split = SVC(cache_size=30), (np.arange(1900), np.arange(1900, 2000))
+    grid_search(model, {"C": [1]}, *blobs(0, 100, 5))
     tracemalloc.start()
-    model.fit(X, y)
+    if searching:
+        grid_search(model, {"C": [1, 3]}, X, y, cv=[split], refit=False)
+    else:
+        model.fit(X, y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 12 * 2**20
+    assert peak < 33 * 2**20
