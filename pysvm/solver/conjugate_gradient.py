@@ -13,7 +13,7 @@ import numpy as np
 from pysvm.arrays import Flags, Floats
 from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
-from pysvm.solver.blocks import Block
+from pysvm.solver.blocks import Block, step_type
 from pysvm.solver.feasible import snapped, with_sums_of
 from pysvm.solver.tasks import PAUSE, Task
 
@@ -146,6 +146,6 @@ def _centred(K: Floats) -> Floats:
     """
     sample = K[:: len(K) // 64 + 1]
     typical = weighted_sum(np.full(len(sample), 1 / len(sample), K.dtype), sample)
-    narrow = K.dtype == np.float64 and len(K) > 200 and 1e-6 < K.diagonal().max() < 1e6
+    narrow = K.dtype == np.float64 and len(K) > 200 and step_type(K.diagonal().max()) is np.float32
     centred = np.empty(K.shape, np.float32) if narrow and not IN_BROWSER else K
     return np.subtract(K, typical, out=centred, casting="same_kind")
