@@ -18,6 +18,8 @@ from pysvm.products import inner_products
 TILE_ENTRIES = 1 << 16
 # Products with rows up to this wide are quicker when the right-hand side is stored by columns.
 NARROW = 66
+# On wider rows a tile is nearly all product, which BLAS shares out well.
+WIDEST_FOR_THREADS = 200
 
 
 def spans(count: int, length: int) -> Iterator[slice]:
@@ -36,6 +38,11 @@ def typical_row(rows: Floats) -> Floats:
     """Column medians of a sample. Unlike the mean, it is not dragged away by one wild row."""
     sample = np.sort(rows[:: len(rows) // 64 + 1], axis=0)
     return sample[len(sample) // 2].copy() if len(sample) else np.zeros(rows.shape[1])
+
+
+def suits_threads(rows: Rows) -> bool:
+    """Whether a kernel on such rows is quicker in our threads than in BLAS's."""
+    return not is_sparse(rows) and rows.shape[1] <= WIDEST_FOR_THREADS
 
 
 def dense_if_cheap(rows: Rows) -> Rows:
@@ -103,8 +110,10 @@ class Lifted:
         if self._partner is None and self.sparse:
             self._partner = self.table.T.tocsr()
         elif self._partner is None:
-            self._partner = swapped = self.table.copy(order)
+            swapped = self.table.copy(order)
             swapped[:, -2], swapped[:, -1] = 1, self.shifts
+            # Only now, since another thread may be looking.
+            self._partner = swapped
         return self._partner
 
     def arguments(self, other: "Lifted") -> Floats:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pysvm import threads
 from pysvm.arrays import Floats, Indices, Rows, is_sparse
 from pysvm.errors import InputError, NotFittedError
 from pysvm.estimators import inputs, stops
@@ -94,7 +95,8 @@ class SupportVectorMachine(SklearnApi, ABC):
         Rows that share an id in `groups` are held out together when probabilities are calibrated.
         """
         steps = self.fit_steps(X, y, sample_weight, groups=groups)
-        watch(steps, type(self).__name__, self.callback, bool(self.verbose))
+        with threads.allowed():
+            watch(steps, type(self).__name__, self.callback, bool(self.verbose))
         return self
 
     def fit_steps(
@@ -183,7 +185,10 @@ class SupportVectorMachine(SklearnApi, ABC):
     ) -> NDArray[Any]:
         """`reduce` of the machines' values, a bounded number of rows at a time."""
         rows = self._query(fitted.layout, fitted.kernel_, X)
-        results = list(map(reduce, fitted.expansion_.checked_values(rows, for_labels=for_labels)))
+        with threads.allowed():
+            results = list(
+                map(reduce, fitted.expansion_.checked_values(rows, for_labels=for_labels))
+            )
         return results[0] if len(results) == 1 else np.concatenate(results)
 
     def _query(self, layout: Layout, kernel: Kernel, X: Any) -> Rows:

@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from pysvm import threads
 from pysvm.arrays import Floats, Indices, Rows, is_sparse
 from pysvm.estimators import voting
 from pysvm.estimators.kernel_choice import overflow
 from pysvm.estimators.quick_signs import LEAST_ENTRIES, QuickSigns
 from pysvm.estimators.terms import Terms
-from pysvm.kernels import Kernel, row_tiles
-from pysvm.lifting import spans
+from pysvm.kernels import Kernel, LiftedKernel, row_tiles
+from pysvm.lifting import suits_threads
 
 _VALUES_AT_ONCE = 1 << 18
 _ENTRIES_AT_ONCE = 1 << 22
+_LEAST_ENTRIES_FOR_THREADS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -131,13 +133,24 @@ class Expansion(PicklesFieldsOnly):
         evaluate = self._values_for_labels if for_labels else self.values
         cells = max(self._sums[1], X.shape[-1] if for_labels and not is_sparse(X) else 1)
         height = min(_VALUES_AT_ONCE // len(self.machines), _ENTRIES_AT_ONCE // cells)
-        for span in spans(X.shape[0], max(height, 1)):
+        hands = threads.recruit() if self._repays_threads(X) else 1
+
+        def checked(span: slice) -> Floats:
             with np.errstate(over="ignore", invalid="ignore"):
                 values = evaluate(X[span])
             if not np.isfinite(values).all():
                 row = span.start + int(np.isfinite(values).all(axis=1).argmin())
                 raise overflow(self.kernel, f"f(x) is not finite at row {row} of X")
-            yield values
+            return values
+
+        for turn in threads.turns(X.shape[0], height, hands):
+            yield from threads.mapped(checked, turn)
+
+    def _repays_threads(self, X: Rows) -> bool:
+        # A user's own kernel function may not be safe to call from several.
+        built_in = isinstance(self.kernel, LiftedKernel) and self.primal_weights is None
+        large = X.shape[0] * self.vectors.shape[0] > _LEAST_ENTRIES_FOR_THREADS
+        return large and built_in and not is_sparse(self.vectors) and suits_threads(X)
 
     def grid_values(self, xs: Floats, ys: Floats) -> Floats:
         """`values` at every (x, y), as (len(ys), len(xs), machines)."""

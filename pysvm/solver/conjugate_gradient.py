@@ -15,6 +15,7 @@ from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
 from pysvm.solver.blocks import Block, step_type
 from pysvm.solver.feasible import snapped, with_sums_of
+from pysvm.solver.sharing import shared_sum
 from pysvm.solver.tasks import PAUSE, Task
 
 # A pace, in products to cut the violation by e, at which the method needs no help.
@@ -98,7 +99,7 @@ def conjugate_gradients(block: Block) -> Task[float]:
         direction -= moving.mean(direction) + lean * moving.share_of_sum(change)
         direction *= moving.mask
 
-        effect = weighted_sum(direction, K)
+        effect = shared_sum(direction, K)
         effect -= moving.mean(effect)
         slope, curvature = float(np.dot(residual, direction)), float(np.dot(effect, direction))
         block.steps += 1
@@ -114,7 +115,7 @@ def conjugate_gradients(block: Block) -> Task[float]:
         direction -= step
         clipped = (direction != 0).nonzero()[0]
         if 4 * len(clipped) > size:
-            effect = weighted_sum(step, K)
+            effect = shared_sum(step, K)
         else:
             effect *= length
             if len(clipped):

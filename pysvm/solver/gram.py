@@ -9,7 +9,15 @@ import numpy as np
 
 from pysvm.arrays import Floats, Indices, Rows, is_sparse, sums_by
 from pysvm.kernels import Kernel, LiftedKernel
-from pysvm.lifting import TILE_ENTRIES, Lifted, dense_if_cheap, spans, squared_norms, typical_row
+from pysvm.lifting import (
+    TILE_ENTRIES,
+    Lifted,
+    dense_if_cheap,
+    spans,
+    squared_norms,
+    suits_threads,
+    typical_row,
+)
 from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
 
@@ -35,6 +43,7 @@ class Gram(ABC):
     """Memory that a subset takes for each row."""
     entry_cost = costs.ELEMENT
     """Seconds to produce one entry."""
+    suits_threads = False
 
     @staticmethod
     def of(kernel: Kernel, X: Rows) -> "Gram":
@@ -147,7 +156,7 @@ class LiftedGram(Gram):
         self.size = len(roughness)
         self.dtype = source.table.dtype.type
         self.definite = kernel.definite
-        self.row_bytes = source.row_bytes
+        self.row_bytes, self.suits_threads = source.row_bytes, suits_threads(source.table)
         product = source.row_bytes / 2 * costs.PRODUCT_FLOP
         if IN_BROWSER:
             product = 2 * source.table.shape[1] * costs.PRODUCT_FLOP

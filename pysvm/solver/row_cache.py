@@ -9,6 +9,7 @@ from pysvm.lifting import TILE_ENTRIES, spans
 from pysvm.products import IN_BROWSER, weighted_sum
 from pysvm.solver import costs
 from pysvm.solver.gram import FactorGram, Gram, StoredGram, gather
+from pysvm.solver.sharing import shared, shared_sum, summed
 from pysvm.solver.tasks import PAUSE, Task
 
 WORTH_KEEPING = 5 * costs.ELEMENT
@@ -70,17 +71,21 @@ class RowCache:
             rows, weights = rows[~kept], weights[~kept]
 
         slots = self._claim_slots(rows) if self._capacity and columns is None else rows[:0]
-        spent = 0.0
-        for down, across, tile in (
-            gram.tiles(rows) if columns is None else gram.across(rows, columns)
-        ):
-            total[across] += weighted_sum(weights[down], tile)
-            if len(keeping := slots[down]):
-                self._store[keeping, across] = tile[: len(keeping)]
-            spent += tile.size * gram.entry_cost
-            if spent > costs.SLICE:
-                spent = 0.0
-                yield PAUSE
+
+        def add(span: slice, sums: Floats) -> Task[None]:
+            own, factors, places, spent = rows[span], weights[span], slots[span], 0.0
+            for down, across, tile in (
+                gram.tiles(own) if columns is None else gram.across(own, columns)
+            ):
+                sums[across] += weighted_sum(factors[down], tile)
+                if len(keeping := places[down]):
+                    self._store[keeping, across] = tile[: len(keeping)]
+                spent += tile.size * gram.entry_cost
+                if spent > costs.SLICE:
+                    spent = 0.0
+                    yield PAUSE
+
+        yield from summed(add, gram, len(rows), total)
         return total
 
     def square(self, rows: Indices) -> Task[Floats]:
@@ -129,7 +134,7 @@ class RowCache:
             # Reading a few idle rows costs less than copying the wanted ones out.
             spread = np.zeros(self._used, weights.dtype)
             spread[slots] = weights
-            return weighted_sum(spread, self._store[: self._used])
+            return shared_sum(spread, self._store[: self._used])
         total = np.zeros(self.gram.size, weights.dtype)
         for span in self._batches(len(slots)):
             total += weighted_sum(weights[span], self._store.take(slots[span], axis=0))
@@ -166,14 +171,24 @@ def computed_square(gram: Gram, rows: Indices) -> Task[Floats]:
     if quick or isinstance(gram, StoredGram):
         return gram.block(rows, rows)
     block = np.empty((size, size), gram.dtype)
-    if not gram.is_dear:
-        for down, across, tile in gram.across(rows, rows):
-            block[down, across] = tile
+
+    def fill(span: slice) -> Task[None]:
+        for down, across, tile in gram.across(rows[span], rows):
+            block[span][down, across] = tile
         yield PAUSE
-        return block
-    # Copying half of the entries is cheaper than computing them.
-    for band in spans(size, 64 if IN_BROWSER else max(64, size // 8)):
-        strip = gram.block(rows[band], rows[band.start :])
-        block[band, band.start :], block[band.start :, band] = strip, strip.T
-        yield PAUSE
+
+    # Copying half of the entries is cheaper than computing them. Long bands alternate with short.
+    bands = list(spans(size, 64 if IN_BROWSER else max(64, size // 8)))
+    bands = [bands[~(at // 2) if at % 2 else at // 2] for at in range(len(bands))]
+
+    def mirror(span: slice) -> Task[None]:
+        for band in bands[span]:
+            strip = gram.block(rows[band], rows[band.start :])
+            block[band, band.start :], block[band.start :, band] = strip, strip.T
+            yield PAUSE
+
+    if gram.is_dear:
+        yield from shared(mirror, gram, len(bands), size**2 // 2)
+    else:
+        yield from shared(fill, gram, size, size**2)
     return block

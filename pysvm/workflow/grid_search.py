@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pysvm import threads
 from pysvm.data.reading import is_source, read_table
 from pysvm.data.table import Table
 from pysvm.solver import finish
@@ -47,6 +48,7 @@ class SearchResult:
         return f"<Best of {len(self.cells)}: {self.best_params_}, scoring {self.best_score_:.4g}>"
 
 
+@threads.allowed()
 def grid_search(
     estimator: Any,
     grid: Grid,

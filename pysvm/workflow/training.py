@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+from pysvm import threads
 from pysvm.data.preprocessing import Preprocessor
 from pysvm.data.reading import Source, read_table
 from pysvm.data.table import Table
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Reporter: TypeAlias = Callable[[str, int, int], object]
 
 
+@threads.allowed()
 def train(
     table: Table | Source,
     target: str | int | None = None,
