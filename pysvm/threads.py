@@ -46,7 +46,7 @@ class _Team:
 
     @cached_property
     def helpers(self) -> Any:
-        from concurrent.futures import ThreadPoolExecutor
+        from concurrent.futures import ThreadPoolExecutor  # native only
 
         return self._cleanup.enter_context(ThreadPoolExecutor(self.size - 1, "pysvm"))
 

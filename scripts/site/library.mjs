@@ -58,7 +58,8 @@ export function compileTree(pyodide, tree) {
 
 /** The first module that a Python source uses and the page's library leaves out, if any. */
 export function prunedImport(source) {
-  const imported = [...source.matchAll(/^\s*(?:import|from) (\w+)/gm)].map((match) => match[1]);
+  const imports = /^\s*(?:import|from) (\w+)(?!.*# native only$)/gm;
+  const imported = [...source.matchAll(imports)].map((match) => match[1]);
   const ofNumpy = [...source.matchAll(/\b(?:np|numpy)\.(\w+)/g)].map((match) => match[1]);
   return (
     imported.find((name) => UNUSED_STANDARD.includes(name)) ??
