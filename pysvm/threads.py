@@ -73,15 +73,15 @@ def recruited() -> int:
     return team.size if (team := _team.get()) and team.borrowing else 1
 
 
-def turns(count: int, longest: int, hands: int) -> list[list[slice]]:
-    """Equal spans of range(count), none longer than `longest`, in turns of one for each hand."""
-    needed = hands * math.ceil(count / (hands * max(longest, 1)))
+def turns(count: int, longest: int, each: int) -> list[list[slice]]:
+    """Equal spans of range(count), none longer than `longest`, in turns of `each`."""
+    needed = each * math.ceil(count / (each * max(longest, 1)))
     pieces = list(spans(count, math.ceil(count / needed))) if count else []
-    return [pieces[turn] for turn in spans(len(pieces), hands)]
+    return [pieces[turn] for turn in spans(len(pieces), each)]
 
 
 def mapped(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """The result for each item, of which there should be one a thread."""
+    """The result for each item, from whichever thread is free."""
     if (team := _team.get()) is None or not team.borrowing:
         return list(map(work, items))
     # A helper keeps the caller's `np.errstate`, but has no team of its own.
@@ -92,7 +92,14 @@ def mapped(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         except RuntimeError:
             # Python gives out no threads once the main one has ended.
             return list(map(work, items))
-        return [*map(work, items[:1]), *(other.result() for other in others)]
+        results = {0: work(items[0])}
+        # Cores differ in speed, so the caller takes back whatever no helper has begun.
+        for at in range(len(others), 0, -1):
+            if others[at - 1].cancel():
+                results[at] = work(items[at])
+        return [
+            results[at] if at in results else others[at - 1].result() for at in range(len(items))
+        ]
     finally:
         _team.reset(token)
 

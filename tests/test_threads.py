@@ -56,7 +56,7 @@ def helped(monkeypatch):
 def test_a_shared_fit_reaches_the_optimum(kind, width, helped):
     X, y = problem(kind, 0, rows=500, width=width)
     model = kind(C=5, tol=1e-6).fit(X, y)
-    assert max(helped) == 3
+    assert max(helped) >= 3
     assert kkt_violation(model, X, y) < 1.01e-6
 
 

@@ -186,9 +186,7 @@ class SupportVectorMachine(SklearnApi, ABC):
         """`reduce` of the machines' values, a bounded number of rows at a time."""
         rows = self._query(fitted.layout, fitted.kernel_, X)
         with threads.allowed():
-            results = list(
-                map(reduce, fitted.expansion_.checked_values(rows, for_labels=for_labels))
-            )
+            results = list(fitted.expansion_.checked_values(rows, reduce, for_labels=for_labels))
         return results[0] if len(results) == 1 else np.concatenate(results)
 
     def _query(self, layout: Layout, kernel: Kernel, X: Any) -> Rows:

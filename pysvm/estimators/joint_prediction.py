@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pysvm.arrays import Rows
+from pysvm.arrays import Floats, Rows
 from pysvm.estimators.base import SupportVectorMachine
 from pysvm.estimators.fitted import expansion_of, in_public_order
 from pysvm.estimators.formulations import Answer
@@ -38,9 +38,13 @@ def predict_jointly(
     if len(fits) > 1:
         expansion = replace(expansion, vector_classes=None)
     classes, one_vs_one = job.data.classes, job.parts[0].negative is not None
+
+    def by_model(values: Floats) -> list[NDArray[Any]]:
+        columns = np.split(values, len(fits), axis=1)
+        return [model._predictions(classes, one_vs_one, own) for own in columns]
+
     pieces = []
-    for values in expansion.checked_values(rows, for_labels=classes is not None):
-        by_model = np.split(values, len(fits), axis=1)
-        pieces.append([model._predictions(classes, one_vs_one, own) for own in by_model])
+    for piece in expansion.checked_values(rows, by_model, for_labels=classes is not None):
+        pieces.append(piece)
         yield PAUSE
     return [np.concatenate(own) for own in zip(*pieces, strict=True)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,9 @@ from pysvm.lifting import suits_threads
 
 _VALUES_AT_ONCE = 1 << 18
 _ENTRIES_AT_ONCE = 1 << 22
-_LEAST_ENTRIES_FOR_THREADS = 1 << 20
+_LEAST_ENTRIES_A_PIECE, _PIECES_A_THREAD = 1 << 19, 4
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -125,32 +127,37 @@ class Expansion(PicklesFieldsOnly):
             return None
         return QuickSigns.of(self.kernel, self.vectors, self.terms)
 
-    def checked_values(self, X: Rows, *, for_labels: bool = False) -> Iterator[Floats]:
-        """`values` in pieces that take bounded memory and time, each known to be finite.
+    def checked_values(
+        self, X: Rows, reduce: Callable[[Floats], T], *, for_labels: bool = False
+    ) -> Iterator[T]:
+        """`reduce` of `values`, in pieces of bounded memory and time that are known to be finite.
 
         With `for_labels`, the values are only exact enough to give the same labels.
         """
         evaluate = self._values_for_labels if for_labels else self.values
         cells = max(self._sums[1], X.shape[-1] if for_labels and not is_sparse(X) else 1)
         height = min(_VALUES_AT_ONCE // len(self.machines), _ENTRIES_AT_ONCE // cells)
-        hands = threads.recruit() if self._repays_threads(X) else 1
 
-        def checked(span: slice) -> Floats:
+        def checked(span: slice) -> T:
             with np.errstate(over="ignore", invalid="ignore"):
                 values = evaluate(X[span])
             if not np.isfinite(values).all():
                 row = span.start + int(np.isfinite(values).all(axis=1).argmin())
                 raise overflow(self.kernel, f"f(x) is not finite at row {row} of X")
-            return values
+            return reduce(values)
 
-        for turn in threads.turns(X.shape[0], height, hands):
+        for turn in threads.turns(X.shape[0], height, self._pieces_at_once(X)):
             yield from threads.mapped(checked, turn)
 
-    def _repays_threads(self, X: Rows) -> bool:
+    def _pieces_at_once(self, X: Rows) -> int:
+        """Several for each thread, where threads pay."""
         # A user's own kernel function may not be safe to call from several.
         built_in = isinstance(self.kernel, LiftedKernel) and self.primal_weights is None
-        large = X.shape[0] * self.vectors.shape[0] > _LEAST_ENTRIES_FOR_THREADS
-        return large and built_in and not is_sparse(self.vectors) and suits_threads(X)
+        pieces = int(X.shape[0] * self.vectors.shape[0] // _LEAST_ENTRIES_A_PIECE)
+        if pieces < 2 or not built_in or is_sparse(self.vectors) or not suits_threads(X):
+            return 1
+        hands = threads.recruit()
+        return 1 if hands == 1 else min(hands * _PIECES_A_THREAD, pieces)
 
     def grid_values(self, xs: Floats, ys: Floats) -> Floats:
         """`values` at every (x, y), as (len(ys), len(xs), machines)."""
