@@ -15,6 +15,7 @@ from pysvm.estimators.base import SupportVectorMachine
 from pysvm.estimators.fitted import expansion_of, in_public_order
 from pysvm.estimators.formulations import Answer
 from pysvm.estimators.job import Job
+from pysvm.products import IN_BROWSER
 from pysvm.solver import PAUSE, Task, costs
 
 MOST_COEFFICIENTS = 1 << 19
@@ -24,7 +25,7 @@ def models_at_once(job: Job) -> int:
     """How many models' answers to keep for one joint prediction."""
     machines = len(job.parts)
     # Jointly, every machine is summed over every class's support vectors.
-    if 4 * machines * costs.PRODUCT_FLOP > job.gram.entry_cost:
+    if (4 if IN_BROWSER else 2) * machines * costs.PRODUCT_FLOP > job.gram.entry_cost:
         return 1
     return max(MOST_COEFFICIENTS // (machines * max(job.data.rows.shape)), 1)
 
