@@ -7,7 +7,7 @@ import numpy as np
 
 from pysvm.app.field import Plain
 from pysvm.app.workbench_files import content_of, model_of, rows_for, table_of
-from pysvm.app.workbench_job import MOST_TRAINING_ROWS, aimed
+from pysvm.app.workbench_job import MOST_TRAINING_ROWS, ONE_PIECE_ROWS, aimed
 from pysvm.data import limits, samples
 from pysvm.data.categories import quoted
 from pysvm.data.column import Column
@@ -109,7 +109,7 @@ def goal(table: Plain, target: str | None, task: Task | None, group: str | None 
     whole = table_of(table)
     names = whole.names[:MOST_TARGETS]
     answer: Plain = {"names": names, "target": target, "task": task or "classification"}
-    answer |= {"subject": None, "valid": False}
+    answer |= {"subject": None, "splitsSearch": False, "valid": False}
     try:
         chosen = aimed(whole, target)
         task = "novelty" if chosen.target is None else task or suggest_task(chosen)
@@ -119,6 +119,7 @@ def goal(table: Plain, target: str | None, task: Task | None, group: str | None 
         if group or (group is None and subject_columns(chosen)):
             sample = Sample.of(chosen, task, group or True)
             chosen, answer["subject"] = sample.table, sample.subject
+        answer["splitsSearch"] = task != "novelty" and len(chosen) > ONE_PIECE_ROWS
         summary = _goal_summary(chosen, task)
         if answer["subject"]:
             summary += f" Rows are grouped by {quoted(answer['subject'])}."

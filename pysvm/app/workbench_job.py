@@ -15,6 +15,8 @@ from pysvm.workflow.targets import suggest_task
 from pysvm.workflow.training import read_test_table
 
 MOST_TRAINING_ROWS = 100_000
+# A search on no more rows than this is quickest with all of its fits in lockstep, on one worker.
+ONE_PIECE_ROWS = 600
 
 
 def aimed(table: Table, target: str | None) -> Table:

@@ -6,7 +6,13 @@ from itertools import chain
 from typing import TypeVar
 
 from pysvm.app.field import Plain
-from pysvm.app.workbench_job import MOST_TRAINING_ROWS, experiment_of, fingerprint, replayed
+from pysvm.app.workbench_job import (
+    MOST_TRAINING_ROWS,
+    ONE_PIECE_ROWS,
+    experiment_of,
+    fingerprint,
+    replayed,
+)
 from pysvm.app.workbench_model import with_progress
 from pysvm.kernels import KERNELS
 from pysvm.lifting import spans
@@ -111,7 +117,7 @@ def _fit_seconds(experiment: Experiment) -> Generator[None, None, Callable[[floa
 def pieces_for_pool(candidates: list[Plain], rows: int) -> list[list[int]]:
     """What a worker takes at a time. On few rows that is several kernels, fitted in lockstep."""
     pieces = _likeliest_first(pieces_of(candidates))
-    kernels = 8 if rows <= 600 else 3 if rows <= 1100 else 1
+    kernels = 8 if rows <= ONE_PIECE_ROWS else 3 if rows <= 1100 else 1
     return [list(chain(*pieces[span])) for span in spans(len(pieces), kernels)]
 
 

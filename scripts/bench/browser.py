@@ -141,7 +141,8 @@ JOBS = [
         "browser-grid",
         "7 × 7 grid in Chromium",
         "The native job's grid and folds, through the calls that the page's pool makes. On all "
-        "cores both sides have a worker a core, and starting the extra workers is timed.",
+        "cores both sides have a worker a core, started beforehand, as the page starts up to "
+        "three while the user reads the preview.",
         _searches,
         (Goal((LIBSVM_JS,), 5),),
     ),

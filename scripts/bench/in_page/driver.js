@@ -85,9 +85,11 @@ const jobs = {
     return { seconds: times[times.length >> 1], ...(await call("bench.answer")) };
   },
 
-  /** As the page's pool does: one worker is running, and the others start when the search does. */
+  /** As the page's pool does: the extra workers have started, but have run no search yet. */
   async search({ shared, pieces, workers }) {
     const scores = [];
+    const extras = await Promise.all(Array.from({ length: workers - 1 }, startWorker));
+    await Promise.all(extras.map((extra) => extra("workbench_search.end")));
     const seconds = await secondsOf(
       () =>
         new Promise((resolve, reject) => {
@@ -102,8 +104,7 @@ const jobs = {
               await worker("workbench_search.run_piece", { candidates }, note);
             }
           };
-          drain(call).catch(reject);
-          for (let extra = 1; extra < workers; extra++) startWorker().then(drain).catch(reject);
+          for (const worker of [call, ...extras]) drain(worker).catch(reject);
         }),
     );
     return { seconds, scores };

@@ -47,6 +47,7 @@ const calls = {
   join({ candidates, folds }) {
     held = { candidates, folds };
   },
+  end() {},
   run_piece({ candidates }, report) {
     for (const candidate of candidates) {
       const scores = held.folds.map((fold) => accuracy(held.candidates[candidate], fold));

@@ -2,6 +2,6 @@
 export type { CallOptions } from "./connection";
 export { isAbort, PythonError } from "./errors";
 export { type Lane, latest } from "./latest";
-export { openPool, type Pool } from "./pool";
+export { coolPool, openPool, type Pool, warmPool } from "./pool";
 export { call, restarts } from "./session";
 export { holdBusy, pythonReady } from "./state";

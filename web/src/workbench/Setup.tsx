@@ -6,9 +6,10 @@ import { useAnswer } from "./ask";
 import { MoreSettings } from "./MoreSettings";
 import { Failure, FileButton } from "./parts";
 import { clearEverything, otherWork, resume, saveState } from "./persistence";
+import { useWarmPool } from "./searchPool";
 import { attempt, changeSettings, choosing, work } from "./state";
 import { activity, cancel, train } from "./training";
-import type { Source, Task } from "./work";
+import { jobOf, type Source, sameJob, type Task } from "./work";
 
 const TASKS: { value: Task; label: string }[] = [
   { value: "classification", label: "Classification" },
@@ -27,12 +28,14 @@ function WhatToPredict({ table, choices }: { table: Source; choices?: Choices })
   const { target, task, group } = work.value.settings;
   const answer = useAnswer<Goal>("workbench.goal", { table, target, task, group });
   const goal = answer.value;
+  const [busy, job] = [activity.value !== null, jobOf(work.value)];
+  const untrained = !busy && !sameJob(work.value.model?.origin?.job, job);
+  useWarmPool(untrained && work.value.settings.tune && Boolean(goal?.splitsSearch), job);
   if (!goal) return answer.retry ? <Failure answer={answer} /> : null;
   const targets = [
     ...goal.names.map((name) => ({ value: name, label: name })),
     { value: "", label: "None: find unusual rows" },
   ];
-  const busy = activity.value !== null;
   return (
     <>
       <Section title="What to predict">

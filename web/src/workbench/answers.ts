@@ -48,6 +48,8 @@ export interface Goal {
   task: Task;
   /** The column of ids that groups the rows, which the model does not see. */
   subject: string | null;
+  /** Whether a search on this table would have pieces for several workers. */
+  splitsSearch: boolean;
   valid: boolean;
   /** What will be learnt or, if not `valid`, why it cannot be. */
   summary: string;

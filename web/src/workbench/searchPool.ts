@@ -1,5 +1,6 @@
 /** Runs the pieces of a search on as many workers as there are cores. */
-import { openPool, type Pool } from "../runtime/python";
+import { useEffect } from "preact/hooks";
+import { coolPool, openPool, type Pool, warmPool } from "../runtime/python";
 import { ask } from "./ask";
 import type { Cell, Job } from "./work";
 
@@ -14,10 +15,18 @@ interface PoolRun {
   onCell: (cell: Cell) => void;
 }
 
+/** Python takes a second to start, so helpers do that while the user looks at the settings. */
+export function useWarmPool(likely: boolean, job: Job | null) {
+  useEffect(() => {
+    if (likely) warmPool("workbench_search.end");
+  }, [likely, job?.table, job?.settings]);
+  useEffect(() => coolPool, []);
+}
+
 export async function searchOnPool({ job, pieces, seconds, signal, onCell }: PoolRun) {
   const queue = [...pieces];
   const running = new Set<Promise<unknown>>();
-  const pool = openPool(seconds > WORTH_A_POOL_SECONDS ? queue.length : 1);
+  const pool = openPool(queue.length, seconds > WORTH_A_POOL_SECONDS);
   const [main, ...extras] = pool.workers;
 
   async function drain(worker: Pool["workers"][number]) {
