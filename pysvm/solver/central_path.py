@@ -13,7 +13,9 @@ from pysvm.lifting import TILE_ENTRIES, spans, typical_row
 from pysvm.products import own_products, weighted_sums
 from pysvm.solver.tasks import PAUSE, Task
 
-MAX_ITERATIONS = 100
+# Heavy tails and nearly separable classes bend the path, which can then take hundreds of steps.
+# It is followed for as long as each stretch of them halves the gap.
+MAX_ITERATIONS, STRETCH = 1000, 50
 RELATIVE_GAP = 1e-10
 
 
@@ -51,9 +53,10 @@ def follow_path(
     room, prices = _starting_point(norms, linear, lower, upper)
     v, vanishing = np.zeros(totals.shape), np.zeros(room.shape, bool)
     best, going = Point(np.inf, v, room, vanishing), np.True_
+    earlier_gap = np.inf
 
     with np.errstate(all="ignore"):
-        for iteration in range(MAX_ITERATIONS):  # noqa: B007
+        for iteration in range(MAX_ITERATIONS):
             beta = _position(room, lower, upper)
             errors = linear - weighted_sums(v, design)
             half_norm = np.vecdot(v[..., :rank], v[..., :rank]) / 2
@@ -63,12 +66,14 @@ def follow_path(
             better = going & (primal <= best.primal + 1e-9 * abs(primal))
             best = _chosen(better, Point(primal, v, room, vanishing), best)
             going = going & (gap > RELATIVE_GAP * (half_norm + abs(np.vecdot(linear, beta))))
+            if iteration and iteration % STRETCH == 0:
+                going, earlier_gap = going & (gap < earlier_gap / 2), gap
             if not np.count_nonzero(going):
                 break
 
             stiffness = prices / room
             freedom = 1 / (stiffness[0] + stiffness[1])
-            normal, scaling = yield from _normal_matrix(design, freedom, penalised)
+            normal, scaling = yield from normal_matrix(design, freedom, penalised)
             residual = penalised * v + totals - weighted_sums(beta, design.mT)
 
             # The predictor aims at the optimum; the corrector bends it back to the central path.
@@ -76,7 +81,7 @@ def follow_path(
             for _ in range(2):
                 force = errors if pull is None else errors + pull[0] - pull[1]
                 right = weighted_sums(freedom * force, design.mT) - residual
-                dv = scaling * _solved(normal, scaling * right)
+                dv = scaling * solved(normal, scaling * right)
                 d_room = sides * (freedom * (force - weighted_sums(dv, design)))
                 growth = d_room / room
                 price_growth = -1 - growth if pull is None else pull / prices - 1 - growth
@@ -108,7 +113,7 @@ def _chosen(better: Any, new: Point, old: Point) -> Point:
     return Point(np.where(better, new.primal, old.primal), *rest)
 
 
-def _solved(matrix: Floats, right: Floats) -> Floats:
+def solved(matrix: Floats, right: Floats) -> Floats:
     try:
         return np.linalg.solve(matrix, right[..., None])[..., 0]
     except np.linalg.LinAlgError:
@@ -135,7 +140,7 @@ def _position(room: Floats, lower: Floats, upper: Floats) -> Floats:
     return np.asarray(np.where(room[0] < room[1], lower + room[0], upper - room[1]))
 
 
-def _normal_matrix(
+def normal_matrix(
     design: Floats, freedom: Floats, penalised: Floats
 ) -> Task[tuple[Floats, Floats]]:
     """The matrix of a Newton step, scaled to a diagonal of ones; and that scaling."""

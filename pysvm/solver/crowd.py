@@ -79,7 +79,7 @@ def _by_interior_point(dual: Dual, factors: Factors, settings: Settings) -> Task
         design, design.shape[1] - 1, linear, bounds, totals, norms
     )
     beta = feasible_start(end.beta(*bounds), dual.lower, dual.upper, 0.0)
-    steps = np.full(len(beta), iterations)
+    steps = np.full(len(beta), min(iterations, settings.max_steps or iterations))
     return replace(_surveyed(dual, factors, beta, steps, settings), weights=factors.weights(beta))
 
 

@@ -38,17 +38,29 @@ def _filled(beta: Floats, bound: Floats, room: Floats, free: Flags, missing: flo
     return np.where(filled, bound, beta + np.copysign(share, missing))
 
 
+def group_sums(beta: Floats, second_group: Flags | None) -> Floats:
+    if second_group is None:
+        return np.asarray(beta.sum(keepdims=True))
+    return np.array([beta[~second_group].sum(), beta[second_group].sum()])
+
+
+def with_sums(
+    sums: Floats, beta: Floats, lower: Floats, upper: Floats, second_group: Flags | None
+) -> Floats:
+    """A feasible point near `beta` whose groups have these sums."""
+    if second_group is None:
+        return feasible_start(beta, lower, upper, sums.item())
+    beta = beta.copy()
+    for member, total in zip((~second_group, second_group), sums.tolist(), strict=True):
+        beta[member] = feasible_start(beta[member], lower[member], upper[member], total)
+    return beta
+
+
 def with_sums_of(
     model: Floats, beta: Floats, lower: Floats, upper: Floats, second_group: Flags | None
 ) -> Floats:
     """A feasible point near `beta` whose groups have the same sums as `model`'s."""
-    if second_group is None:
-        return feasible_start(beta, lower, upper, float(model.sum()))
-    beta = beta.copy()
-    for member in (~second_group, second_group):
-        total = float(model[member].sum())
-        beta[member] = feasible_start(beta[member], lower[member], upper[member], total)
-    return beta
+    return with_sums(group_sums(model, second_group), beta, lower, upper, second_group)
 
 
 def snapped(beta: Floats, lower: Floats, upper: Floats) -> Floats:

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from pysvm.arrays import Floats, is_sparse
+from pysvm.solver.feature_problem import FeatureProblem
 from pysvm.solver.gram import ROUNDING, FactorGram
-from pysvm.solver.interior_point import MAX_RANK, interior_cost, solve_interior
+from pysvm.solver.interior_point import MAX_RANK
 from pysvm.solver.precision import descend_from, solution_of
 from pysvm.solver.problem import Dual, Solution, Stop
 from pysvm.solver.run import Run
+from pysvm.solver.screening import screened_cost, solve_screened
 from pysvm.solver.survey import Survey
 from pysvm.solver.tasks import Task
 
@@ -45,14 +47,15 @@ def _optimum(dual: Dual, gram: FactorGram, run: Run) -> Task[tuple[Floats, Float
     hopeful = rank > 150 or run.together or (size < 5000 and dual.start.any())
     if hopeful or not interior_possible:
         share = 1.0 if run.together else 0.25
-        run.max_cost = share * interior_cost(size, rank) if interior_possible else math.inf
+        run.max_cost = share * screened_cost(size, rank) if interior_possible else math.inf
         solution = yield from descend_from(dual.start, dual, run)
         if not interior_possible or solution.stop is Stop.CONVERGED:
             return solution.beta, None, solution.stop
 
     factor = dual.per_variable(gram.factor.toarray() if is_sparse(gram.factor) else gram.factor)
-    beta, weights, iterations = yield from solve_interior(dual, factor, dual.linear)
-    run.cost += interior_cost(size, rank)
+    beta, line, iterations = yield from solve_screened(FeatureProblem.of(dual, factor, dual.linear))
+    weights = line[: gram.rank]
+    run.cost += screened_cost(size, rank)
     run.after_interior_point(iterations)
     if np.abs(beta).max() >= run.runaway:
         return beta, weights, Stop.UNBOUNDED

@@ -13,8 +13,8 @@ from pysvm.arrays import Floats
 from pysvm.lifting import squared_norms
 from pysvm.solver import costs
 from pysvm.solver.central_path import Point, follow_path
-from pysvm.solver.feasible import with_sums_of
-from pysvm.solver.problem import Dual
+from pysvm.solver.feasible import with_sums
+from pysvm.solver.feature_problem import FeatureProblem
 from pysvm.solver.tasks import Task
 
 MAX_RANK = 2000
@@ -22,7 +22,8 @@ MAX_RANK = 2000
 
 class Interior(NamedTuple):
     beta: Floats
-    weights: Floats
+    line: Floats
+    """w, then the offsets."""
     iterations: int
 
 
@@ -31,25 +32,22 @@ def interior_cost(size: int, rank: int) -> float:
     return 15 * (20 * costs.PAIR_STEP + size * (80 + 4 * rank) * costs.ELEMENT + products)
 
 
-def solve_interior(dual: Dual, factor: Floats, linear: Floats) -> Task[Interior]:
-    """Solve on the dual's constraints, with K = factor·factorᵀ."""
-    if factor.shape[1] > len(factor):
+def solve_interior(problem: FeatureProblem) -> Task[Interior]:
+    factor, linear, lower, upper, second_group, totals = problem
+    size, rank = factor.shape
+    if rank > size and not totals[:rank].any():
         # w lies in the span of the rows. With large columns first, small ones keep their digits.
         order = np.argsort(-np.abs(factor).max(axis=0))
         basis, triangle = np.linalg.qr(factor.T[order])
-        reduced = yield from solve_interior(dual, triangle.T, linear)
-        return reduced._replace(weights=(basis @ reduced.weights)[order.argsort()])
-    lower, upper, start, second_group = dual.lower, dual.upper, dual.start, dual.second_group
-    size, rank = factor.shape
-    members = [np.ones(size, bool)] if second_group is None else [~second_group, second_group]
-    design = np.empty((rank + len(members), size))
-    design[:rank], design[rank:] = factor.T, members
-    totals = np.concatenate([np.zeros(rank), design[rank:] @ start])
-    norms = np.sqrt(squared_norms(factor))
+        narrow = problem._replace(factor=triangle.T, totals=totals[rank - size :])
+        reduced = yield from solve_interior(narrow)
+        weights = (basis @ reduced.line[:size])[order.argsort()]
+        return reduced._replace(line=np.append(weights, reduced.line[size:]))
+    design, norms = problem.design(), np.sqrt(squared_norms(factor))
     best, iterations = yield from follow_path(design, rank, linear, (lower, upper), totals, norms)
-    totals[:rank] = weights = best.v[:rank]
-    beta = _cross_over(design, best, lower, upper, totals)
-    return Interior(with_sums_of(start, beta, lower, upper, second_group), weights, iterations)
+    wanted = totals + best.v * (np.arange(len(totals)) < rank)
+    beta = _cross_over(design, best, lower, upper, wanted)
+    return Interior(with_sums(totals[rank:], beta, lower, upper, second_group), best.v, iterations)
 
 
 def _cross_over(design: Floats, end: Point, lower: Floats, upper: Floats, wanted: Floats) -> Floats:

@@ -1,10 +1,11 @@
 """Solving with kernel entries alone: descend, and restart from a low-rank solve if that crawls."""
 
-from pysvm.solver.interior_point import solve_interior
+from pysvm.solver.feature_problem import FeatureProblem
 from pysvm.solver.low_rank import PivotedCholesky
 from pysvm.solver.precision import descend_from
 from pysvm.solver.problem import Dual, Solution
 from pysvm.solver.run import Run
+from pysvm.solver.screening import solve_screened
 from pysvm.solver.tasks import Task
 
 
@@ -17,6 +18,7 @@ def solve_with_kernel(dual: Dual, run: Run) -> Task[Solution]:
 
     run.low_rank = None
     linear = dual.linear - dual.total() * dual.per_variable(low_rank.anchor)
-    interior = yield from solve_interior(dual, dual.per_variable(low_rank.factor), linear)
+    problem = FeatureProblem.of(dual, dual.per_variable(low_rank.factor), linear)
+    interior = yield from solve_screened(problem)
     run.after_interior_point(interior.iterations)
     return (yield from descend_from(interior.beta, dual, run))

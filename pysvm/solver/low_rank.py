@@ -11,7 +11,8 @@ import numpy as np
 from pysvm.arrays import Floats
 from pysvm.products import weighted_sum
 from pysvm.solver.gram import Gram
-from pysvm.solver.interior_point import MAX_RANK, interior_cost
+from pysvm.solver.interior_point import MAX_RANK
+from pysvm.solver.screening import screened_cost
 from pysvm.solver.tasks import PAUSE, Task
 
 # Past this rank the method falls out of the processor's cache, and the descent nearly always wins.
@@ -55,7 +56,7 @@ class PivotedCholesky:
         return False
 
     def _price(self, rank: int) -> float:
-        solving = interior_cost(self._variables, rank) * (1 + (rank / HIGH_RANK) ** 3)
+        solving = screened_cost(self._variables, rank) * (1 + (rank / HIGH_RANK) ** 3)
         # Rows that are computed one at a time cost several times as much as rows in a tile.
         return solving + 8 * rank * self._gram.size * self._gram.entry_cost
 
