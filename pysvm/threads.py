@@ -75,6 +75,8 @@ def recruited() -> int:
 
 def turns(count: int, longest: int, each: int) -> list[list[slice]]:
     """Equal spans of range(count), none longer than `longest`, in turns of `each`."""
+    if 0 < count <= longest and each == 1:
+        return [[slice(0, count)]]
     needed = each * math.ceil(count / (each * max(longest, 1)))
     pieces = list(spans(count, math.ceil(count / needed))) if count else []
     return [pieces[turn] for turn in spans(len(pieces), each)]

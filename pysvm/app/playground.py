@@ -26,7 +26,8 @@ Given = Mapping[str, Any]
 Drawn = Generator[None, None, Plain]
 
 FINAL_SIDE = 200
-DRAFT_SIDES = (24, 32, 48, 64, 96, 128, 160)
+# The page traces contours through every place, and on more than 96² that takes most of a frame.
+DRAFT_SIDES = (24, 32, 48, 64, 80, 96)
 DRAFT_FIELD_SECONDS = 0.004
 # Shared among the machines. A draft that stops short carries on in the next.
 DRAFT_STEPS, LEAST_DRAFT_STEPS = 500, 24

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -185,7 +186,8 @@ class SupportVectorMachine(SklearnApi, ABC):
     ) -> NDArray[Any]:
         """`reduce` of the machines' values, a bounded number of rows at a time."""
         rows = self._query(fitted.layout, fitted.kernel_, X)
-        with threads.allowed():
+        # On one row, even getting ready for threads would be a good part of the time.
+        with threads.allowed() if rows.shape[0] > 1 else nullcontext():
             results = list(fitted.expansion_.checked_values(rows, reduce, for_labels=for_labels))
         return results[0] if len(results) == 1 else np.concatenate(results)
 

@@ -151,10 +151,11 @@ class Expansion(PicklesFieldsOnly):
 
     def _pieces_at_once(self, X: Rows) -> int:
         """Several for each thread, where threads pay."""
+        if (pieces := int(X.shape[0] * self.vectors.shape[0] // _LEAST_ENTRIES_A_PIECE)) < 2:
+            return 1
         # A user's own kernel function may not be safe to call from several.
         built_in = isinstance(self.kernel, LiftedKernel) and self.primal_weights is None
-        pieces = int(X.shape[0] * self.vectors.shape[0] // _LEAST_ENTRIES_A_PIECE)
-        if pieces < 2 or not built_in or is_sparse(self.vectors) or not suits_threads(X):
+        if not built_in or is_sparse(self.vectors) or not suits_threads(X):
             return 1
         hands = threads.recruit()
         return 1 if hands == 1 else min(hands * _PIECES_A_THREAD, pieces)

@@ -1,6 +1,6 @@
 /** Refits on every change: a quick draft at once, then the exact answer when the hand rests. */
 import { batch, effect, untracked } from "@preact/signals";
-import type { Bounds } from "../plot";
+import { type Bounds, traceAhead } from "../plot";
 import { holdBusy, latest, pythonReady, restarts } from "../runtime/python";
 import type { Answer } from "./catalogue";
 import { answer, bounds, NO_POINTS, pendingLink, type Scene, sampled, scene } from "./state";
@@ -38,7 +38,8 @@ async function refit(asked: Scene, area: Bounds, superseded: AbortSignal) {
     }
     const options = { signal: superseded };
     const exact = await lane<Answer>("playground.fit", { ...request, draft: false }, options);
-    if (exact) accept(asked, exact, true);
+    if (exact?.picture.field) await traceAhead(exact.picture.field);
+    if (exact && !superseded.aborted) accept(asked, exact, true);
   } catch (error) {
     const empty = { picture: {}, numbers: null, machines: [], shown: null, heldOut: NO_POINTS };
     accept(asked, { ...empty, points: sampled.peek(), message: (error as Error).message }, true);

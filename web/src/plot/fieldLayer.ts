@@ -48,35 +48,63 @@ function outline({ width, height }: Field, rings: Rings): Path2D {
   return path;
 }
 
-function trace(field: Field): { boundaries: Path2D[]; margins: Path2D[] } {
+interface Lines {
+  boundaries: Path2D[];
+  margins: Path2D[];
+}
+
+/** Pauses after each contour. */
+function* trace(field: Field): Generator<void, Lines> {
   const { values } = field;
+  const lines: Lines = { boundaries: [], margins: [] };
   const at = (level: number, of: Numbers = values) => outline(field, ringsOf(field, of, level));
   if (field.kind === "sides") {
-    const margins = field.margins ? [-1, 1].map((level) => at(level)) : [];
-    return { boundaries: [at(0)], margins };
+    for (const level of field.margins ? [0, -1, 1] : [0]) {
+      (level ? lines.margins : lines.boundaries).push(at(level));
+      yield;
+    }
+    return lines;
   }
   const clearance = field.clearance ?? values;
   const signed = new Float32Array(values.length);
   // One class's border is made of the others' borders.
-  const labels = [...new Set(Array.from(field.winners))].slice(1);
-  const boundaries = labels.map((label) => {
+  for (const label of [...new Set(Array.from(field.winners))].slice(1)) {
     for (let i = 0; i < signed.length; i++) {
       signed[i] = (field.winners[i] === label ? 1 : -1) * (clearance[i] + 1e-9);
     }
-    return at(0, signed);
-  });
-  return { boundaries, margins: [] };
+    lines.boundaries.push(at(0, signed));
+    yield;
+  }
+  return lines;
 }
 
-type Prepared = ReturnType<typeof trace> & { palette: Palette; image: HTMLCanvasElement };
-const prepared = new WeakMap<Field, Prepared>();
+const traced = new WeakMap<Field, Lines>();
+const tinted = new WeakMap<Field, { palette: Palette; image: HTMLCanvasElement }>();
 
-function prepare(field: Field, palette: Palette): Prepared {
-  const known = prepared.get(field);
-  if (known?.palette === palette) return known;
-  const fresh = { ...(known ?? trace(field)), palette, image: tint(field, palette) };
-  prepared.set(field, fresh);
-  return fresh;
+/** Traces a fine field one contour a task, so that the frame that first draws it stays short. */
+export async function traceAhead(field: Field) {
+  const steps = trace(field);
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) await new Promise((resume) => setTimeout(resume));
+  traced.set(field, step.value);
+}
+
+function linesOf(field: Field): Lines {
+  const known = traced.get(field);
+  if (known) return known;
+  const steps = trace(field);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  traced.set(field, step.value);
+  return step.value;
+}
+
+function imageOf(field: Field, palette: Palette): HTMLCanvasElement {
+  const known = tinted.get(field);
+  if (known?.palette === palette) return known.image;
+  const image = tint(field, palette);
+  tinted.set(field, { palette, image });
+  return image;
 }
 
 function strokeLines(
@@ -127,14 +155,14 @@ export function paintField(
   palette: Palette,
   field: Field,
 ) {
-  const { image, boundaries, margins } = prepare(field, palette);
+  const { boundaries, margins } = linesOf(field);
   const toPixels = cellsToPixels(frame, field);
   const place = (path: Path2D) => placed(path, toPixels);
   ctx.save();
   clipTo(ctx, frame, field);
   ctx.save();
   ctx.transform(toPixels.a, 0, 0, toPixels.d, toPixels.e, toPixels.f);
-  ctx.drawImage(image, 0, 0);
+  ctx.drawImage(imageOf(field, palette), 0, 0);
   ctx.restore();
   strokeLines(ctx, frame, palette, boundaries.map(place), margins.map(place));
   ctx.restore();

@@ -1,3 +1,4 @@
+export { traceAhead } from "./fieldLayer";
 export { type Frame, HOME_BOUNDS, HOME_VIEW, shifted, type View } from "./frame";
 export { classEntry, LEGEND, Legend, type LegendEntry, Sign } from "./Legend";
 export type { Drawing, Overlay } from "./paint";
