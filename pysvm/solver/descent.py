@@ -111,7 +111,8 @@ class Descent:
         if run.low_rank is None:
             return False
         far_to_go = self.survey.violation > 0.3 * run.first_violation
-        multiple = min(0.2 * run.steps / (support + 1), 2.0 if far_to_go else 0.7)
+        crawl = run.steps / (support + 1)
+        multiple = min(0.5 * crawl, 4.0) if far_to_go else min(0.2 * crawl, 0.7)
         found = yield from run.low_rank.grow(multiple * run.cost, target)
         if run.low_rank.indefinite and run.settings.max_steps is None:
             # There is no one optimum to wait for.
