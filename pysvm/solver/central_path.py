@@ -48,7 +48,7 @@ def follow_path(
     """
     lower, upper = bounds
     height, size = design.shape[-2:]
-    penalised = (np.arange(height) < rank).astype(np.float64)
+    penalised = weights_mask(rank, height)
     sides = np.array([1.0, -1.0]).reshape(2, *[1] * linear.ndim)
     room, prices = _starting_point(norms, linear, lower, upper)
     v, vanishing = np.zeros(totals.shape), np.zeros(room.shape, bool)
@@ -98,6 +98,11 @@ def follow_path(
             # Of a bound's room and its price, the one that shrinks faster is heading for zero.
             vanishing = growth < np.minimum(price_growth, -0.3)
     return best, iteration
+
+
+def weights_mask(rank: int, height: int) -> Floats:
+    """1 for each entry of v that is part of w, and so is penalised; 0 for each offset."""
+    return (np.arange(height) < rank).astype(np.float64)
 
 
 def _total(first: Floats, second: Floats) -> Any:

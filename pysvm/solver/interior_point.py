@@ -12,7 +12,7 @@ import numpy as np
 from pysvm.arrays import Floats
 from pysvm.lifting import squared_norms
 from pysvm.solver import costs
-from pysvm.solver.central_path import Point, follow_path
+from pysvm.solver.central_path import Point, follow_path, weights_mask
 from pysvm.solver.feasible import with_sums
 from pysvm.solver.feature_problem import FeatureProblem
 from pysvm.solver.tasks import Task
@@ -45,7 +45,7 @@ def solve_interior(problem: FeatureProblem) -> Task[Interior]:
         return reduced._replace(line=np.append(weights, reduced.line[size:]))
     design, norms = problem.design(), np.sqrt(squared_norms(factor))
     best, iterations = yield from follow_path(design, rank, linear, (lower, upper), totals, norms)
-    wanted = totals + best.v * (np.arange(len(totals)) < rank)
+    wanted = totals + best.v * weights_mask(rank, len(totals))
     beta = _cross_over(design, best, lower, upper, wanted)
     return Interior(with_sums(totals[rank:], beta, lower, upper, second_group), best.v, iterations)
 

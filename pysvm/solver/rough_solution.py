@@ -7,7 +7,7 @@ error, with the hinge rounded off over the rows that are nearest to it.
 import numpy as np
 
 from pysvm.arrays import Floats
-from pysvm.solver.central_path import normal_matrix, solved
+from pysvm.solver.central_path import normal_matrix, solved, weights_mask
 from pysvm.solver.feature_problem import FeatureProblem
 from pysvm.solver.interior_point import solve_interior
 from pysvm.solver.tasks import Task
@@ -54,6 +54,6 @@ def _newton_step(
     widths, band = problem.upper - problem.lower, np.flatnonzero(np.abs(errors) <= reach)
     beta = problem.lower + widths * (errors.clip(-reach, reach) / (2 * reach) + 0.5)
     near = problem.part(band, held=beta)
-    penalised = (np.arange(len(line)) < problem.rank).astype(np.float64)
+    penalised = weights_mask(problem.rank, len(line))
     normal, scaling = yield from normal_matrix(near.design(), widths[band] / (2 * reach), penalised)
     return scaling * solved(normal, -scaling * (penalised * line + near.totals))
